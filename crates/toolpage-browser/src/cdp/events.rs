@@ -1,0 +1,226 @@
+//! Turns the protocol's events into ours. Only the fields that we use are typed.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use toolpage_core::json::parse_lossy;
+
+use super::link::{Link, Notice, SessionId};
+use super::tab::{Gate, Realm};
+use crate::{DialogKind, Event, FrameId, RequestKind};
+
+/// A session's live realms, by the number that its events use.
+pub(super) type Realms = HashMap<i64, Realm>;
+
+/// Events that a page can cause at any rate and size, and that we have no use for.
+const NOISE: [&[u8]; 6] = [
+    b"Runtime.consoleAPICalled",
+    b"Runtime.exception",
+    b"Network.dataReceived",
+    b"Network.webSocketFrame",
+    b"Network.eventSourceMessageReceived",
+    b"Page.frameScheduledNavigation",
+];
+
+/// Whether a message that starts like this is worth reading.
+pub(super) fn is_wanted(start: &[u8]) -> bool {
+    start
+        .strip_prefix(br#"{"method":""#)
+        .is_none_or(|method| !NOISE.iter().any(|noise| method.starts_with(noise)))
+}
+
+/// The members of all the events below. Each event has a few of them.
+#[derive(Deserialize, Default)]
+#[serde(rename_all = "camelCase", default)]
+struct Params {
+    frame_id: Option<FrameId>,
+    parent_frame_id: Option<FrameId>,
+    frame: Option<Frame>,
+    loader_id: String,
+    url: String,
+    reason: String,
+    disposition: String,
+    navigation_type: String,
+    context: Option<Context>,
+    execution_context_id: i64,
+    payload: String,
+    request_id: String,
+    request: Option<Request>,
+    response: Option<Response>,
+    #[serde(rename = "type", alias = "resourceType")]
+    kind: String,
+    error_text: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Frame {
+    id: FrameId,
+    loader_id: String,
+    url: String,
+    #[serde(default)]
+    url_fragment: String,
+    unreachable_url: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Context {
+    id: i64,
+    unique_id: String,
+    origin: String,
+    aux_data: ContextOwner,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ContextOwner {
+    is_default: bool,
+    frame_id: FrameId,
+}
+
+#[derive(Deserialize)]
+struct Request {
+    url: String,
+    method: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Response {
+    status: u16,
+    mime_type: String,
+    #[serde(rename = "remoteIPAddress", default)]
+    server: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Dialog {
+    #[serde(rename = "type")]
+    kind: DialogKind,
+    message: String,
+    #[serde(default)]
+    default_prompt: String,
+}
+
+pub(super) fn translate(
+    notice: &Notice<'_>,
+    session: &SessionId,
+    realms: &mut Realms,
+    link: &Arc<Link>,
+) -> Option<Vec<Event>> {
+    let (domain, name) = notice.method.split_once('.')?;
+    let params = || parse_lossy::<Params>(notice.params).ok();
+    let event = match (domain, name) {
+        ("Runtime", "executionContextsCleared") => {
+            return Some(realms.drain().map(|(_, realm)| Event::RealmGone { realm }).collect());
+        }
+        ("Runtime", _) => runtime(name, params()?, session, realms)?,
+        ("Page", "javascriptDialogOpening") => {
+            let Dialog { kind, message, default_prompt } = parse_lossy(notice.params).ok()?;
+            Event::DialogOpened { kind, message, default: default_prompt }
+        }
+        ("Page", _) => page(name, params()?)?,
+        ("Network", _) if !name.ends_with("ExtraInfo") => network(name, params()?)?,
+        ("Fetch", "requestPaused") => {
+            let Params { frame_id, request_id, request, kind, .. } = params()?;
+            let gate = Gate::new(link.clone(), session.clone(), request_id);
+            Event::RequestHeld { frame: frame_id?, url: request?.url, is_document: kind == "Document", gate }
+        }
+        _ => return None,
+    };
+    Some(vec![event])
+}
+
+fn runtime(name: &str, params: Params, session: &SessionId, realms: &mut Realms) -> Option<Event> {
+    Some(match name {
+        "executionContextCreated" => {
+            let context = params.context.filter(|context| context.aux_data.is_default)?;
+            let realm = Realm::new(session.clone(), context.aux_data.frame_id, context.unique_id);
+            realms.insert(context.id, realm.clone());
+            let is_opaque = matches!(&*context.origin, "://" | "");
+            Event::RealmCreated { realm, origin: if is_opaque { "null".to_owned() } else { context.origin } }
+        }
+        "executionContextDestroyed" => {
+            Event::RealmGone { realm: realms.remove(&params.execution_context_id)? }
+        }
+        "bindingCalled" => {
+            Event::Message { realm: realms.get(&params.execution_context_id)?.clone(), text: params.payload }
+        }
+        _ => return None,
+    })
+}
+
+fn page(name: &str, params: Params) -> Option<Event> {
+    let Params { frame_id: frame, url, .. } = params;
+    let stays_in_document = matches!(&*params.navigation_type, "sameDocument" | "historySameDocument");
+    Some(match name {
+        "frameAttached" => Event::FrameAdded { frame: frame?, parent: params.parent_frame_id? },
+        // A swap moves the frame to another process, and it lives on there.
+        "frameDetached" if params.reason != "swap" => Event::FrameRemoved { frame: frame? },
+        "frameRequestedNavigation"
+            if params.disposition == "currentTab" && !url.starts_with("javascript:") =>
+        {
+            Event::NavigationRequested { frame: frame?, by_form: params.reason.starts_with("formSubmission") }
+        }
+        "frameStartedNavigating" if !stays_in_document => {
+            Event::NavigationStarted { frame: frame?, id: params.loader_id, url }
+        }
+        "frameNavigated" => {
+            let Frame { id, loader_id, url, url_fragment, unreachable_url } = params.frame?;
+            let failed = unreachable_url.is_some();
+            Event::Committed {
+                frame: id,
+                id: loader_id,
+                url: unreachable_url.unwrap_or(url + &url_fragment),
+                failed,
+            }
+        }
+        "navigatedWithinDocument" => Event::AddressChanged { frame: frame?, url },
+        "frameStoppedLoading" => Event::LoadingStopped { frame: frame? },
+        "javascriptDialogClosed" => Event::DialogClosed,
+        "windowOpen" => Event::PopupRequested,
+        _ => return None,
+    })
+}
+
+fn network(name: &str, params: Params) -> Option<Event> {
+    let id = params.request_id;
+    Some(match name {
+        // A worker's own script has no loader, and ends in a session that we do not follow.
+        "requestWillBeSent" if params.loader_id.is_empty() || params.kind == "EventSource" => {
+            Event::ChannelOpened
+        }
+        "requestWillBeSent" => {
+            let kind = match &*params.kind {
+                "Document" => RequestKind::Document,
+                "Script" => RequestKind::Script,
+                "Fetch" | "Ping" => RequestKind::Fetch,
+                "XHR" => RequestKind::Xhr,
+                _ => return None,
+            };
+            let Request { url, method } = params.request?;
+            Event::Request {
+                frame: params.frame_id,
+                id,
+                kind,
+                url,
+                is_write: !matches!(&*method, "GET" | "HEAD" | "OPTIONS"),
+            }
+        }
+        "responseReceived" => {
+            let Response { status, mime_type, server } = params.response?;
+            Event::Response {
+                id,
+                status,
+                media_type: mime_type,
+                server: server.trim_matches(['[', ']']).parse().ok(),
+            }
+        }
+        "loadingFinished" | "loadingFailed" => Event::RequestEnded { id, error: params.error_text },
+        "webSocketCreated" => Event::ChannelOpened,
+        _ => return None,
+    })
+}

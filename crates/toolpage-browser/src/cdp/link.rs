@@ -1,0 +1,161 @@
+//! Commands and their replies. Closing the link, or a session, fails whatever waits on it.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use serde_json::value::RawValue;
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio::sync::oneshot;
+use toolpage_core::json::parse_lossy;
+
+use crate::Error;
+
+/// The browser's name for our attachment to a target.
+pub(super) type SessionId = Arc<str>;
+
+type Deliver = Box<dyn FnOnce(Result<&str, Error>) + Send>;
+
+pub(super) struct Link {
+    outgoing: UnboundedSender<String>,
+    waiting: Mutex<Waiting>,
+}
+
+#[derive(Default)]
+struct Waiting {
+    last_id: i32,
+    closed: bool,
+    commands: HashMap<i32, (Option<SessionId>, Deliver)>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Command<'a> {
+    id: i32,
+    method: &'a str,
+    params: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    session_id: Option<&'a str>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Incoming<'a> {
+    id: Option<i32>,
+    #[serde(borrow)]
+    result: Option<&'a RawValue>,
+    error: Option<Refusal>,
+    method: Option<&'a str>,
+    #[serde(borrow)]
+    params: Option<&'a RawValue>,
+    session_id: Option<&'a str>,
+}
+
+#[derive(Deserialize)]
+struct Refusal {
+    message: String,
+}
+
+/// A message that is not a reply.
+pub(super) struct Notice<'a> {
+    pub session: Option<&'a str>,
+    pub method: &'a str,
+    pub params: &'a str,
+}
+
+/// Forgets a command whose caller has stopped waiting.
+struct Slot(Arc<Link>, i32);
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        self.0.waiting().commands.remove(&self.1);
+    }
+}
+
+impl Link {
+    pub fn new() -> (Arc<Self>, UnboundedReceiver<String>) {
+        let (outgoing, receiver) = unbounded_channel();
+        (Arc::new(Self { outgoing, waiting: Mutex::default() }), receiver)
+    }
+
+    fn waiting(&self) -> MutexGuard<'_, Waiting> {
+        self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn dispatch(
+        &self,
+        session: Option<&SessionId>,
+        method: &str,
+        params: Value,
+        deliver: Option<Deliver>,
+    ) -> i32 {
+        let mut waiting = self.waiting();
+        // The protocol's ids are 32-bit.
+        waiting.last_id = waiting.last_id % i32::MAX + 1;
+        let id = waiting.last_id;
+        let command = Command { id, method, params, session_id: session.map(|session| &**session) };
+        if !waiting.closed
+            && let Ok(text) = serde_json::to_string(&command)
+            && self.outgoing.send(text).is_ok()
+            && let Some(deliver) = deliver
+        {
+            waiting.commands.insert(id, (session.cloned(), deliver));
+        }
+        id
+    }
+
+    /// Sends a command whose reply does not matter.
+    pub fn send(&self, session: Option<&SessionId>, method: &str, params: Value) {
+        self.dispatch(session, method, params, None);
+    }
+
+    /// Sends a command now, and returns its reply to wait for.
+    pub fn request<T: DeserializeOwned + Send + 'static>(
+        self: &Arc<Self>,
+        session: Option<&SessionId>,
+        method: &str,
+        params: Value,
+    ) -> impl Future<Output = Result<T, Error>> + use<T> {
+        let (sender, receiver) = oneshot::channel();
+        let deliver: Deliver = Box::new(move |reply| {
+            let parse = |text| parse_lossy(text).map_err(|error| Error::Refused(error.to_string()));
+            let _ = sender.send(reply.and_then(parse));
+        });
+        let slot = Slot(self.clone(), self.dispatch(session, method, params, Some(deliver)));
+        async move {
+            let _slot = slot;
+            receiver.await.unwrap_or(Err(Error::Gone))
+        }
+    }
+
+    /// Takes one message from the browser. A reply goes to its caller; anything else is returned.
+    pub fn receive<'a>(&self, message: &'a [u8]) -> Option<Notice<'a>> {
+        let incoming: Incoming<'a> = serde_json::from_slice(message).ok()?;
+        let Some(id) = incoming.id else {
+            let params = incoming.params.map_or("{}", RawValue::get);
+            return Some(Notice { session: incoming.session_id, method: incoming.method?, params });
+        };
+        let (_, deliver) = self.waiting().commands.remove(&id)?;
+        deliver(match incoming.error {
+            Some(refusal) => Err(Error::Refused(refusal.message)),
+            None => Ok(incoming.result.map_or("{}", RawValue::get)),
+        });
+        None
+    }
+
+    pub fn fail_session(&self, session: &str) {
+        self.waiting().commands.retain(|_, (owner, _)| owner.as_deref() != Some(session));
+    }
+
+    pub fn close(&self) {
+        let mut waiting = self.waiting();
+        waiting.closed = true;
+        waiting.commands.clear();
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.waiting().closed
+    }
+}

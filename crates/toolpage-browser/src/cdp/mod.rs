@@ -1,0 +1,11 @@
+//! The Chrome DevTools Protocol: framed text, then replies matched to requests, then targets and their events.
+
+mod browser;
+mod events;
+mod link;
+mod pipe;
+mod tab;
+mod targets;
+
+pub use browser::{Browser, Context};
+pub use tab::{Gate, Realm, Tab};

@@ -1,0 +1,37 @@
+//! Finding a browser and starting it so that nothing of it outlives us.
+
+mod arguments;
+mod find;
+mod process;
+mod profile;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
+
+use std::path::PathBuf;
+
+pub use find::{Installed, installed};
+pub(crate) use process::Process;
+pub use system::is_root;
+
+/// Which browser to start, and how.
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Launch {
+    /// The browser's path or command name. Without one, the fastest suitable browser is found.
+    pub browser: Option<PathBuf>,
+    /// More arguments. Feature lists are merged with ours.
+    pub arguments: Vec<String>,
+    /// Variables to set for the browser, beside this process's own.
+    pub environment: Vec<(String, String)>,
+    /// Show a window.
+    pub headed: bool,
+    /// A profile folder to keep. Without one, the profile is thrown away.
+    pub profile: Option<PathBuf>,
+}
+
+impl Launch {
+    /// The browser that would be started.
+    pub fn choose(&self) -> Result<Installed, crate::Error> {
+        find::choose(self.browser.as_deref(), self.headed || self.profile.is_some())
+    }
+}

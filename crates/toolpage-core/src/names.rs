@@ -1,0 +1,26 @@
+//! Names derived from a page's own, which must be stable and must never collide.
+
+use sha2::{Digest, Sha256};
+
+/// Lower-case letters and digits that carry five bits of each byte.
+pub fn base32(bytes: &[u8]) -> String {
+    const ALPHABET: &[u8; 32] = b"abcdefghijkmnpqrstuvwxyz23456789";
+    bytes.iter().map(|byte| char::from(ALPHABET[usize::from(byte % 32)])).collect()
+}
+
+/// A stable digest of `text` in `length` characters, 32 at most.
+pub fn digest(text: &str, length: usize) -> String {
+    base32(&Sha256::digest(text)[..length])
+}
+
+/// Whether WebMCP allows `name`. No allowed name has a `~`, so none can pass for a frame's tool.
+pub fn is_tool_name(name: &str) -> bool {
+    (1..=128).contains(&name.len()) && name.bytes().all(|b| b.is_ascii_alphanumeric() || b"_.-".contains(&b))
+}
+
+/// The name of a subframe's tool. `twin` counts earlier frames of that origin that have the same tool.
+pub fn in_frame(name: &str, origin: &str, twin: usize) -> String {
+    // Sixty bits keep a site from picking a subdomain whose digest is another origin's.
+    let suffix = digest(origin, 12);
+    if twin == 0 { format!("{name}~{suffix}") } else { format!("{name}~{suffix}-{}", twin + 1) }
+}

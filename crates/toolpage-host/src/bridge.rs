@@ -1,0 +1,154 @@
+//! The host's end of the bridge, the script in `js/bridge`. All that it says is the page's claim.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use toolpage_browser::TabSetup;
+use toolpage_core::json::parse_lossy;
+use toolpage_core::text::{clip, quote};
+use toolpage_core::{Annotations, Form, Json, Kind, Schema, Tool, limits, names};
+
+const SOURCE: &str = include_str!("../assets/bridge.js");
+
+pub(crate) fn setup() -> TabSetup {
+    let limits = json!({
+        "resultBytes": limits::RESULT_BYTES,
+        "tools": limits::TOOLS_PER_PAGE,
+        "definitionChars": limits::DEFINITION_BYTES_PER_PAGE,
+    });
+    TabSetup { preload: format!("send=>({SOURCE})(send,{limits})") }
+}
+
+pub(crate) fn milliseconds(duration: Duration) -> Value {
+    (duration.as_secs_f64() * 1000.0).into()
+}
+
+/// What the bridge says unasked.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Message {
+    Tools(Report),
+    /// The call of this number starts a navigation, or submits its form.
+    Navigates(u64),
+    OpensDialog(u64),
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Report {
+    pub whole: bool,
+    pub added: Vec<(u64, String)>,
+    pub removed: Vec<String>,
+    pub omitted: Omitted,
+}
+
+#[derive(Deserialize, Default)]
+pub(crate) struct Omitted {
+    pub count: usize,
+    pub example: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Definition {
+    pub name: String,
+    title: String,
+    description: String,
+    input_schema: Option<String>,
+    output_schema: Option<String>,
+    annotations: Annotations,
+    form: Option<Form>,
+}
+
+impl Definition {
+    pub fn parse(text: &str) -> Option<Self> {
+        parse_lossy(text).ok().filter(|definition: &Self| names::is_tool_name(&definition.name))
+    }
+
+    /// The limit that it is past, if any.
+    pub fn excess(&self) -> Option<String> {
+        let schemas = self.input_schema.iter().chain(&self.output_schema);
+        if self.description.len().max(self.title.len()) > limits::DESCRIPTION_BYTES {
+            Some(format!("its description is over the limit of {}", limits::size(limits::DESCRIPTION_BYTES)))
+        } else if schemas.map(String::len).max() > Some(limits::SCHEMA_BYTES) {
+            Some(format!("its schema is over the limit of {}", limits::size(limits::SCHEMA_BYTES)))
+        } else {
+            None
+        }
+    }
+
+    /// `name` and `origin` come from the host and the browser.
+    pub fn into_tool(self, name: String, origin: String) -> Tool {
+        Tool {
+            name,
+            origin,
+            title: self.title,
+            description: self.description,
+            kind: if self.form.is_some() { Kind::Form } else { Kind::Script },
+            input_schema: self
+                .input_schema
+                .map_or_else(Schema::any_object, |text| Schema::from_text(&text).for_input()),
+            output_schema: self.output_schema.map(|text| Schema::from_text(&text)),
+            annotations: self.annotations,
+            form: self.form,
+        }
+    }
+}
+
+/// How a step of a call ended. `js/bridge/reply.ts` describes each.
+pub(crate) enum End {
+    Value(Json),
+    Text(Json),
+    Nothing,
+    Threw(String),
+    Undeliverable(String),
+    Stale,
+    Rejected(String),
+    Filled(Vec<(String, Value)>),
+    Void(String),
+}
+
+pub(crate) struct Step {
+    pub end: End,
+    /// The call left something behind that may still change the tools or the address.
+    pub lingers: bool,
+}
+
+impl Step {
+    /// Reads one line of JSON, and then the body.
+    pub fn decode(mut text: String) -> Option<Self> {
+        #[derive(Deserialize)]
+        struct Head {
+            end: String,
+            #[serde(default)]
+            message: String,
+            lingers: bool,
+        }
+        let length = text.find('\n')?;
+        let Head { end, message, lingers } = parse_lossy(&text[..length]).ok()?;
+        text.drain(..=length);
+        let remark = || quote(&clip(&message, 1000));
+        let end = match &*end {
+            _ if text.len() > limits::RESULT_BYTES => return None,
+            "value" => End::Value(Json::from_text(text).ok()?),
+            "text" => End::Text(Json::from_text(text).ok()?),
+            "nothing" => End::Nothing,
+            "threw" => End::Threw(message),
+            "undeliverable" => End::Undeliverable(remark()),
+            "stale" => End::Stale,
+            "rejected" => End::Rejected(remark()),
+            "filled" => End::Filled(parse_lossy(&text).ok()?),
+            "void" => End::Void(remark()),
+            _ => return None,
+        };
+        Some(Self { end, lingers })
+    }
+}
+
+/// What the bridge knows of why a document has no tools.
+#[derive(Deserialize)]
+pub(crate) struct Diagnosis {
+    pub secure: bool,
+    pub api: bool,
+    pub problems: Vec<String>,
+}

@@ -1,0 +1,38 @@
+//! Pages by handle, and the one path that every call takes: validation, approval, deadline and verdict.
+//!
+//! Nothing here knows a browser protocol or MCP. Every interface goes through [`Page::start`].
+
+mod bridge;
+mod browsers;
+mod call;
+mod error;
+mod folder;
+mod home;
+mod host;
+mod log;
+mod options;
+mod page;
+mod target;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use call::{Call, Input};
+pub use error::{Error, LoadFailure};
+pub use home::Home;
+pub use host::Host;
+pub use options::{Approval, CallOptions, Handles, Options, Timing};
+pub use page::{News, Page};
+pub use target::Target;
+pub use toolpage_browser::{Error as BrowserError, Installed, Launch, installed, is_root};
+
+/// `length` letters and digits that nobody can guess, at five bits each.
+pub fn random_name(length: usize) -> String {
+    let mut bytes = vec![0; length];
+    getrandom::fill(&mut bytes).expect("the system has a source of randomness");
+    toolpage_core::names::base32(&bytes)
+}
+
+/// Locks a mutex whose data is valid at every step, so that a panic elsewhere need not spread.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,162 @@
+//! The tools of each frame, and the one list that they make.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use toolpage_browser::{FrameId, Realm};
+use toolpage_core::text::{clip, counted, quote};
+use toolpage_core::{Tool, Tools, limits, names};
+
+use super::state::State;
+use crate::bridge::{Definition, Omitted, Report};
+
+const MOST_NOTES: usize = 10;
+
+/// What one document has reported.
+#[derive(Default)]
+pub(crate) struct FrameTools {
+    by_own_name: BTreeMap<String, Registration>,
+    /// Tools past a limit of their own, and which.
+    refused: BTreeMap<String, String>,
+    /// Tools past the page's limits, as the bridge counts them and as we do.
+    omitted: Omitted,
+    dropped: usize,
+}
+
+struct Registration {
+    tool: Arc<Tool>,
+    revision: u64,
+    bytes: usize,
+}
+
+/// A tool, with all that it takes to call exactly this registration of it.
+#[derive(Clone)]
+pub(crate) struct Found {
+    pub tool: Arc<Tool>,
+    pub own_name: String,
+    pub revision: u64,
+    pub realm: Realm,
+    pub document: u64,
+}
+
+pub(crate) struct Catalog {
+    pub tools: Tools,
+    pub by_name: HashMap<String, Found>,
+    /// Which tools were left out, and why.
+    pub notes: Vec<String>,
+}
+
+impl State {
+    pub fn take_report(&mut self, id: &FrameId, report: Report) {
+        let Some(frame) = self.frames.get_mut(id) else { return };
+        let (origin, site) = (frame.origin.clone(), frame.site());
+        let mut own = std::mem::take(&mut frame.tools);
+        if report.whole {
+            own = FrameTools::default();
+        }
+        let added: Vec<_> = report
+            .added
+            .iter()
+            .filter_map(|(revision, text)| Some((*revision, text.len(), Definition::parse(text)?)))
+            .collect();
+        for name in report.removed.iter().chain(added.iter().map(|(.., definition)| &definition.name)) {
+            own.by_own_name.remove(name);
+            own.refused.remove(name);
+        }
+        own.omitted = report.omitted;
+
+        let all = || {
+            self.frames
+                .values()
+                .map(|frame| &frame.tools)
+                .chain([&own])
+                .flat_map(|tools| tools.by_own_name.values())
+        };
+        let (mut count, mut total) =
+            (all().count(), all().map(|registration| registration.bytes).sum::<usize>());
+        for (revision, bytes, definition) in added {
+            let own_name = definition.name.clone();
+            if let Some(excess) = definition.excess().filter(|_| own.refused.len() < MOST_NOTES) {
+                own.refused.insert(own_name, excess);
+            } else if definition.excess().is_some()
+                || count >= limits::TOOLS_PER_PAGE
+                || total + bytes > limits::DEFINITION_BYTES_PER_PAGE
+            {
+                own.dropped += 1;
+                own.omitted.example = own_name;
+            } else {
+                (count, total) = (count + 1, total + bytes);
+                let name = if *id == self.top {
+                    own_name.clone()
+                } else {
+                    self.name_in_frame(&own_name, &origin, &site)
+                };
+                let tool = Arc::new(definition.into_tool(name, origin.clone()));
+                own.by_own_name.insert(own_name, Registration { tool, revision, bytes });
+            }
+        }
+        if let Some(frame) = self.frames.get_mut(id) {
+            frame.tools = own;
+        }
+        self.requests.forget_repeats();
+        self.tools_changed();
+    }
+
+    fn name_in_frame(&self, own_name: &str, origin: &str, site: &str) -> String {
+        // Sandboxed frames all have the origin "null", so their addresses tell them apart.
+        let origin = if origin == "null" { format!("null {site}") } else { origin.to_owned() };
+        let twins: Vec<_> =
+            self.frames.values().filter_map(|frame| frame.tools.by_own_name.get(own_name)).collect();
+        let mut candidates = (0..).map(|twin| names::in_frame(own_name, &origin, twin));
+        candidates.find(|name| twins.iter().all(|twin| twin.tool.name != *name)).unwrap_or_default()
+    }
+
+    pub(super) fn build_catalog(&self) -> Catalog {
+        let (mut found, mut notes) = (Vec::new(), Vec::new());
+        for frame in self
+            .frames
+            .values()
+            .filter(|frame| frame.permitted == Some(true) && self.policy.allows_origin(&frame.site()))
+        {
+            let Some(realm) = &frame.realm else { continue };
+            let FrameTools { by_own_name, refused, omitted, dropped } = &frame.tools;
+            let shown = by_own_name
+                .iter()
+                .filter(|(_, each)| self.policy.debugging_tools || !each.tool.annotations.debugging);
+            found.extend(shown.map(|(own_name, Registration { tool, revision, .. })| Found {
+                tool: tool.clone(),
+                own_name: own_name.clone(),
+                revision: *revision,
+                realm: realm.clone(),
+                document: frame.document,
+            }));
+            notes.extend(
+                refused.iter().map(|(name, excess)| format!("The tool {name} is left out: {excess}.")),
+            );
+            let left_out = omitted.count.saturating_add(*dropped);
+            if left_out > 0 {
+                notes.push(format!(
+                    "The list leaves out {}, such as {}: the limit for a page is {} tools and {} of definitions.",
+                    counted(left_out, "tool"),
+                    quote(&clip(&omitted.example, 128)),
+                    limits::TOOLS_PER_PAGE,
+                    limits::size(limits::DEFINITION_BYTES_PER_PAGE),
+                ));
+            }
+        }
+        notes.truncate(MOST_NOTES);
+        let order = |each: &Found| *each.realm.frame() != self.top;
+        found.sort_by(|a, b| order(a).cmp(&order(b)).then_with(|| a.tool.name.cmp(&b.tool.name)));
+        Catalog {
+            tools: found.iter().map(|each| each.tool.clone()).collect(),
+            by_name: found.into_iter().map(|each| (each.tool.name.clone(), each)).collect(),
+            notes,
+        }
+    }
+}
+
+impl FrameTools {
+    pub fn is_empty(&self) -> bool {
+        self.by_own_name.is_empty()
+    }
+}

@@ -1,0 +1,226 @@
+//! What a page does about each event from its tab.
+
+use toolpage_browser::{DialogKind, Event, FrameId, Gate, Realm, RequestKind};
+use toolpage_core::QuestionKind;
+use toolpage_core::address::{AddressError, is_link_local, is_link_local_ip};
+use toolpage_core::json::parse_lossy;
+use toolpage_core::limits;
+use toolpage_core::text::{clip, quote};
+use url::Url;
+
+use super::Page;
+use super::navigation::Stage;
+use super::state::{Dialog, State};
+use crate::bridge::Message;
+
+const LONGEST_DIALOG: usize = 2_000;
+const TAB_CLOSED: &str = "the page's tab closed";
+
+impl Page {
+    pub(crate) fn closed_itself(&self) -> bool {
+        self.state().gone == Some(TAB_CLOSED)
+    }
+
+    pub(super) fn handle_event(&self, event: Event) {
+        match event {
+            Event::Crashed => self.end("the page crashed"),
+            Event::Closed { with_browser: true } => self.end("the browser ended"),
+            Event::Closed { with_browser: false } => self.end(TAB_CLOSED),
+            Event::Popup { tab } => self.hold_popup(tab),
+            Event::Response { id, server: Some(server), .. }
+                if is_link_local_ip(server) && self.is_navigation(&id) =>
+            {
+                self.end(
+                    "the page was closed because its name led to a link-local address, which is refused",
+                );
+            }
+            event => self.change(|state| self.apply(state, event)),
+        }
+    }
+
+    fn is_navigation(&self, id: &str) -> bool {
+        self.state()
+            .frames
+            .values()
+            .any(|frame| frame.navigation.as_ref().is_some_and(|navigation| navigation.id == id))
+    }
+
+    fn apply(&self, state: &mut State, event: Event) {
+        match event {
+            _ if state.gone.is_some() => {}
+            Event::FrameAdded { frame, parent } => state.add_frame(frame, parent),
+            Event::FrameRemoved { frame } => state.remove_frame(&frame),
+            Event::NavigationRequested { frame, by_form } => state.request_navigation(&frame, by_form),
+            Event::NavigationStarted { frame, id, url } => drop(state.start_navigation(&frame, id, url)),
+            Event::Committed { frame, id, url, failed } => {
+                state.commit(&frame, id, url, failed);
+                // A realm that outlives a commit belongs to a reused window or a restored page.
+                if let Some(realm) = state.frames.get(&frame).and_then(|frame| frame.realm.clone()) {
+                    self.greet(state, realm);
+                }
+            }
+            Event::AddressChanged { frame, url } => {
+                let sequence = state.next_sequence();
+                if let Some(frame) = state.frames.get_mut(&frame) {
+                    (frame.url, frame.moved) = (url, sequence);
+                    frame.navigation.take_if(|navigation| navigation.expires().is_some());
+                }
+            }
+            Event::LoadingStopped { frame } => stop_loading(state, &frame),
+            Event::RealmCreated { realm, origin } => {
+                if let Some(frame) = state.set_realm(realm.frame(), Some(realm.clone())) {
+                    frame.origin = origin;
+                    self.ask_permission(state, realm);
+                }
+            }
+            Event::RealmGone { realm } if state.frame_of(&realm).is_some() => {
+                drop(state.set_realm(realm.frame(), None))
+            }
+            Event::Message { realm, text } if state.frame_of(&realm).is_some() => match parse_lossy(&text) {
+                Ok(Message::Tools(report)) => state.take_report(realm.frame(), report),
+                Ok(Message::Navigates(number)) => state.claim(realm.frame(), number),
+                Ok(Message::OpensDialog(number)) => state.dialog_claim = Some(number),
+                Err(_) => {}
+            },
+            Event::RequestHeld { frame, url, is_document, gate } => {
+                guard(state, &frame, &url, is_document, gate)
+            }
+            Event::Request { frame: Some(frame), id, kind: RequestKind::Document, url, is_write } => {
+                if let Some(navigation) = state.start_navigation(&frame, id, url) {
+                    navigation.posted |= is_write;
+                }
+            }
+            Event::Request { frame: Some(frame), id, kind, url, is_write } => {
+                state.activity += u64::from(state.requests.start(id, frame, kind, &url, is_write));
+            }
+            Event::Response { id, status, media_type, .. } => match state.navigation_by_id(&id) {
+                Some(navigation) => navigation.status = Some(status),
+                None => state.requests.answer(&id, &media_type),
+            },
+            Event::RequestEnded { id, error } => match state.navigation_by_id(&id) {
+                Some(navigation) => navigation.end_request(error),
+                None => state.requests.end(&id),
+            },
+            Event::ChannelOpened => state.requests.has_channel = true,
+            Event::DialogOpened { kind, message, default } => {
+                self.meet_dialog(state, kind, &message, &default)
+            }
+            Event::DialogClosed => state.dialog = None,
+            Event::PopupRequested => state.popup_requested = state.next_sequence(),
+            _ => {}
+        }
+    }
+
+    fn greet(&self, state: &State, realm: Realm) {
+        drop(self.tab().invoke(&realm, "reintroduce", Vec::new()));
+        self.ask_permission(state, realm);
+    }
+
+    /// Asks the browser, since the bridge's word on Permissions Policy would be the page's own.
+    fn ask_permission(&self, state: &State, realm: Realm) {
+        let Some(document) = state.frames.get(realm.frame()).map(|frame| frame.document) else { return };
+        let (page, tab) = (self.downgrade(), self.tab().clone());
+        tokio::spawn(async move {
+            let permitted = matches!(tab.permits(&realm, "tools").await, Ok(Some(true)));
+            let Some(page) = page.upgrade().map(Page) else { return };
+            page.change(|state| {
+                if let Some(frame) = state.frame_of(&realm).filter(|frame| frame.document == document) {
+                    frame.permitted = Some(permitted);
+                    state.tools_changed();
+                }
+            });
+        });
+    }
+
+    fn meet_dialog(&self, state: &mut State, kind: DialogKind, message: &str, default: &str) {
+        let claimant = state.dialog_claim.take().filter(|number| state.running.contains_key(number));
+        let owner = claimant.or_else(|| state.running.keys().next_back().copied());
+        let (message, default) =
+            (clip(message, LONGEST_DIALOG).into_owned(), clip(default, LONGEST_DIALOG).into_owned());
+        let note = match kind {
+            DialogKind::Alert => format!("An alert was dismissed: {}", quote(&message)),
+            DialogKind::BeforeUnload => {
+                "The page asked whether to leave (beforeunload). That was dismissed, so it stayed.".to_owned()
+            }
+            DialogKind::Confirm | DialogKind::Prompt => {
+                format!("A question from the page was dismissed: {}", quote(&message))
+            }
+        };
+        let call = owner.and_then(|number| state.running.get_mut(&number));
+        let is_question = matches!(kind, DialogKind::Confirm | DialogKind::Prompt);
+        let waits = call.as_ref().map_or(self.0.surroundings.is_headed, |call| is_question && call.attending);
+        if waits {
+            let asks = if kind == DialogKind::Prompt {
+                QuestionKind::Prompt { message, default }
+            } else {
+                QuestionKind::Confirm { message }
+            };
+            state.activity += 1;
+            state.dialog = Some(Dialog { owner, asks });
+            return;
+        }
+        self.tab().answer_dialog(None);
+        if let Some(call) = call {
+            call.note(&note);
+        }
+        if kind == DialogKind::BeforeUnload {
+            let navigations = state.frames.values_mut().filter_map(|frame| frame.navigation.as_mut());
+            for navigation in
+                navigations.filter(|navigation| navigation.is_under_way() && navigation.sent == 0)
+            {
+                (navigation.stage, navigation.held_back) = (Stage::Abandoned, true);
+            }
+        }
+    }
+
+    fn hold_popup(&self, tab: toolpage_browser::Tab) {
+        let (popup, _ready) = Page::attach(tab, self.0.surroundings.clone());
+        popup.change(|state| state.request_navigation(&state.top.clone(), false));
+        let oldest = self.change(|state| {
+            state.popups.retain(|(_, earlier)| !earlier.is_closed());
+            let sequence = state.next_sequence();
+            state.popups.push((sequence, popup));
+            (state.popups.len() > limits::POPUPS_PER_PAGE).then(|| state.popups.remove(0))
+        });
+        oldest.into_iter().for_each(|(_, popup)| popup.close());
+    }
+}
+
+fn stop_loading(state: &mut State, frame: &FrameId) {
+    let Some(frame) = state.frames.get_mut(frame) else { return };
+    frame.loading = false;
+    match &mut frame.navigation {
+        Some(navigation) if navigation.stage == Stage::Committed => navigation.received = true,
+        // One that has been answered, or has failed, ends with its own event.
+        Some(navigation)
+            if navigation.stage == Stage::Started && navigation.status.is_none() && !navigation.received =>
+        {
+            navigation.stage = Stage::Abandoned;
+        }
+        _ => {}
+    }
+}
+
+/// Applies the policy to a request before it is sent.
+fn guard(state: &mut State, frame: &FrameId, url: &str, is_document: bool, gate: Gate) {
+    let verdict = match Url::parse(url) {
+        Ok(url) if is_document || is_link_local(&url) => state.policy.check_url(&url),
+        Ok(_) => Ok(()),
+        Err(_) => Err(AddressError::NotWeb(url.to_owned())),
+    };
+    if let Some(navigation) =
+        state.frames.get_mut(frame).and_then(|frame| frame.navigation.as_mut()).filter(|_| is_document)
+    {
+        navigation.sent += usize::from(verdict.is_ok());
+        navigation.refusal = verdict.clone().err();
+    }
+    match verdict {
+        Ok(()) => gate.open(),
+        Err(refusal) => {
+            gate.refuse();
+            if is_document && *frame == state.top {
+                state.note_all(&format!("A navigation was stopped: {refusal}"));
+            }
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! The course of a frame's latest navigation to another document.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+use toolpage_core::address::AddressError;
+
+use crate::LoadFailure;
+
+/// A page can call off a navigation before the browser takes it up, and no event says so.
+const START_GRACE: Duration = Duration::from_secs(1);
+const ABORTED: &str = "net::ERR_ABORTED";
+
+#[derive(Debug, Clone)]
+pub(crate) struct Navigation {
+    /// Its place among the page's movements.
+    pub sequence: u64,
+    pub since: Instant,
+    pub stage: Stage,
+    pub id: String,
+    pub url: String,
+    pub by_form: bool,
+    /// A POST was sent, even if a redirect has since made it a GET.
+    pub posted: bool,
+    /// How many of its requests were let through.
+    pub sent: usize,
+    pub status: Option<u16>,
+    /// Its document has arrived whole, or never will.
+    pub received: bool,
+    pub error: Option<String>,
+    pub refusal: Option<AddressError>,
+    /// The page's `beforeunload` question was dismissed.
+    pub held_back: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Stage {
+    Requested,
+    Started,
+    Committed,
+    /// The browser shows its own error page.
+    ErrorPage,
+    /// The frame kept its document.
+    Abandoned,
+}
+
+impl Navigation {
+    pub fn requested(sequence: u64, by_form: bool) -> Self {
+        Self {
+            sequence,
+            since: Instant::now(),
+            stage: Stage::Requested,
+            id: String::new(),
+            url: String::new(),
+            by_form,
+            posted: false,
+            sent: 0,
+            status: None,
+            received: false,
+            error: None,
+            refusal: None,
+            held_back: false,
+        }
+    }
+
+    pub fn is_under_way(&self) -> bool {
+        match self.stage {
+            Stage::Requested => self.since.elapsed() < START_GRACE,
+            stage => stage == Stage::Started,
+        }
+    }
+
+    /// When it stops being under way even if no event comes.
+    pub fn expires(&self) -> Option<Instant> {
+        match self.stage {
+            Stage::Requested if self.is_under_way() => Some(self.since + START_GRACE),
+            _ => None,
+        }
+    }
+
+    pub fn end_request(&mut self, error: Option<String>) {
+        self.received = true;
+        if self.stage == Stage::Started && error.as_deref() == Some(ABORTED) {
+            self.stage = Stage::Abandoned;
+        }
+        self.error = error;
+    }
+
+    pub fn is_error_page(&self) -> bool {
+        self.stage == Stage::ErrorPage
+    }
+
+    pub fn error_status(&self) -> Option<u16> {
+        self.status.filter(|status| *status >= 400)
+    }
+
+    /// Why it brought no document of the site's.
+    pub fn failure(&self) -> Option<LoadFailure> {
+        let network =
+            || LoadFailure::Network { code: self.error.clone().unwrap_or_else(|| ABORTED.to_owned()) };
+        Some(match (self.stage, &self.refusal, self.status) {
+            (Stage::Committed, ..) => return None,
+            (_, Some(refusal), _) => LoadFailure::Refused(refusal.clone()),
+            (_, _, Some(status @ 400..)) => LoadFailure::Status(status),
+            (Stage::Abandoned, _, Some(status)) => LoadFailure::NotAPage(status),
+            _ => network(),
+        })
+    }
+}

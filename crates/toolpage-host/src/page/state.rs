@@ -1,0 +1,286 @@
+//! All that is known of one page. Events change it in the browser's order, and calls wait on it.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::{Arc, OnceLock};
+
+use tokio::time::Instant;
+use toolpage_browser::{FrameId, Realm};
+use toolpage_core::address::origin_of;
+use toolpage_core::{Policy, QuestionKind};
+use url::Url;
+
+use super::Page;
+use super::catalog::{Catalog, FrameTools};
+use super::navigation::{Navigation, Stage};
+use super::requests::Requests;
+
+const MOST_NOTES_PER_CALL: usize = 10;
+
+pub(crate) struct State {
+    pub top: FrameId,
+    pub policy: Arc<Policy>,
+    pub frames: HashMap<FrameId, Frame>,
+    pub requests: Requests,
+    /// Counts movements: navigations, changes of address, and new tabs.
+    pub sequence: u64,
+    /// Counts events after which the page may have more to do.
+    pub activity: u64,
+    /// When a document last arrived or a call last ended. Tools may take `--wait` from then to appear.
+    pub stirred: Instant,
+    /// The top document that has been waited for.
+    pub settled: Option<u64>,
+    /// The calls that are in the page, by number.
+    pub running: BTreeMap<u64, Running>,
+    pub dialog: Option<Dialog>,
+    pub dialog_claim: Option<u64>,
+    /// The sequence of the page's last request for a new tab.
+    pub popup_requested: u64,
+    /// Tabs that the page opened and no call has taken, each with its sequence.
+    pub popups: Vec<(u64, Page)>,
+    /// Why the page is no longer open.
+    pub gone: Option<&'static str>,
+    documents: u64,
+    catalog: OnceLock<Catalog>,
+}
+
+pub(crate) struct Frame {
+    pub parent: Option<FrameId>,
+    pub url: String,
+    /// Differs for every document that the page ever has.
+    pub document: u64,
+    pub committed: Instant,
+    pub loading: bool,
+    pub realm: Option<Realm>,
+    pub origin: String,
+    /// Whether Permissions Policy allows tools, once the browser has said.
+    pub permitted: Option<bool>,
+    pub tools: FrameTools,
+    pub navigation: Option<Navigation>,
+    /// The sequence of the last change of address within a document.
+    pub moved: u64,
+}
+
+pub(crate) struct Running {
+    pub frame: FrameId,
+    /// The form tool that it has to itself.
+    pub form: Option<String>,
+    /// It is still waiting for the tool, and so can put a dialog to a person.
+    pub attending: bool,
+    /// Its filled form waits for a person.
+    pub awaits_submit: bool,
+    /// A later call wants its form.
+    pub superseded: bool,
+    /// It submitted its form or started a navigation.
+    pub claimed: bool,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, PartialEq)]
+pub(crate) struct Dialog {
+    /// The call that puts it to a person. Without one, it is on screen for the person to answer.
+    pub owner: Option<u64>,
+    pub asks: QuestionKind,
+}
+
+impl Frame {
+    fn new(parent: Option<FrameId>) -> Self {
+        Self {
+            parent,
+            url: "about:blank".to_owned(),
+            document: 0,
+            committed: Instant::now(),
+            loading: false,
+            realm: None,
+            origin: "null".to_owned(),
+            permitted: None,
+            tools: FrameTools::default(),
+            navigation: None,
+            moved: 0,
+        }
+    }
+
+    /// The document's origin or, where that is opaque, the origin that it was loaded from.
+    pub fn site(&self) -> String {
+        if self.origin == "null" { self.address_origin() } else { self.origin.clone() }
+    }
+
+    /// The origin of its address, which is known from the moment of the commit.
+    pub fn address_origin(&self) -> String {
+        Url::parse(&self.url).map_or_else(|_| "null".to_owned(), |url| origin_of(&url))
+    }
+
+    pub fn is_navigating(&self) -> bool {
+        self.navigation.as_ref().is_some_and(Navigation::is_under_way)
+    }
+}
+
+impl Running {
+    pub fn new(frame: FrameId, form: Option<String>) -> Self {
+        Self {
+            frame,
+            form,
+            attending: true,
+            awaits_submit: false,
+            superseded: false,
+            claimed: false,
+            notes: Vec::new(),
+        }
+    }
+
+    pub fn note(&mut self, note: &str) {
+        if self.notes.len() < MOST_NOTES_PER_CALL {
+            self.notes.push(note.to_owned());
+        }
+    }
+}
+
+impl State {
+    pub fn new(top: FrameId, policy: Arc<Policy>) -> Self {
+        Self {
+            frames: HashMap::from([(top.clone(), Frame::new(None))]),
+            top,
+            policy,
+            requests: Requests::default(),
+            sequence: 0,
+            activity: 0,
+            stirred: Instant::now(),
+            settled: None,
+            running: BTreeMap::new(),
+            dialog: None,
+            dialog_claim: None,
+            popup_requested: 0,
+            popups: Vec::new(),
+            gone: None,
+            documents: 0,
+            catalog: OnceLock::new(),
+        }
+    }
+
+    pub fn top(&self) -> &Frame {
+        &self.frames[&self.top]
+    }
+
+    pub fn catalog(&self) -> &Catalog {
+        self.catalog.get_or_init(|| self.build_catalog())
+    }
+
+    pub fn tools_changed(&mut self) {
+        self.catalog.take();
+    }
+
+    pub fn next_sequence(&mut self) -> u64 {
+        self.activity += 1;
+        self.sequence += 1;
+        self.sequence
+    }
+
+    pub fn add_frame(&mut self, id: FrameId, parent: FrameId) {
+        if self.frames.contains_key(&parent) {
+            self.frames.entry(id).or_insert_with(|| Frame::new(Some(parent)));
+        }
+    }
+
+    pub fn remove_frame(&mut self, id: &FrameId) {
+        self.empty_frame(id);
+        if *id != self.top {
+            self.frames.remove(id);
+        }
+    }
+
+    /// Forgets what belonged to the frame's document.
+    fn empty_frame(&mut self, id: &FrameId) {
+        let children = self.frames.iter().filter(|(_, frame)| frame.parent.as_ref() == Some(id));
+        for child in children.map(|(child, _)| child.clone()).collect::<Vec<_>>() {
+            self.remove_frame(&child);
+        }
+        self.requests.forget_frame(id);
+        if self.frames.get_mut(id).is_some_and(|frame| !std::mem::take(&mut frame.tools).is_empty())
+            || *id == self.top
+        {
+            self.tools_changed();
+        }
+    }
+
+    pub fn request_navigation(&mut self, id: &FrameId, by_form: bool) {
+        let navigation = Navigation::requested(self.next_sequence(), by_form);
+        if let Some(frame) = self.frames.get_mut(id) {
+            frame.navigation = Some(navigation);
+        }
+    }
+
+    /// The navigation `loader` of a frame, whichever event tells of it first.
+    pub fn start_navigation(&mut self, id: &FrameId, loader: String, url: String) -> Option<&mut Navigation> {
+        let current = self.frames.get(id)?.navigation.as_ref();
+        let is_known = current.is_some_and(|current| current.id == loader);
+        if !is_known && current.and_then(Navigation::expires).is_none() {
+            self.request_navigation(id, false);
+        }
+        let navigation = self.frames.get_mut(id)?.navigation.as_mut()?;
+        if !is_known {
+            (navigation.id, navigation.stage) = (loader, Stage::Started);
+        }
+        navigation.url = url;
+        Some(navigation)
+    }
+
+    pub fn navigation_by_id(&mut self, loader: &str) -> Option<&mut Navigation> {
+        self.frames
+            .values_mut()
+            .filter_map(|frame| frame.navigation.as_mut())
+            .find(|navigation| navigation.id == loader)
+    }
+
+    pub fn commit(&mut self, id: &FrameId, loader: String, url: String, failed: bool) {
+        if let Some(navigation) = self.start_navigation(id, loader, url.clone()) {
+            navigation.stage = if failed { Stage::ErrorPage } else { Stage::Committed };
+            navigation.received |= !url.starts_with("http");
+        }
+        self.empty_frame(id);
+        self.activity += 1;
+        self.documents += 1;
+        if *id == self.top {
+            self.requests = Requests::default();
+            self.stirred = Instant::now();
+        }
+        if let Some(frame) = self.frames.get_mut(id) {
+            (frame.url, frame.document, frame.committed) = (url, self.documents, Instant::now());
+            (frame.loading, frame.permitted) = (true, None);
+            if frame.realm.is_none() {
+                "null".clone_into(&mut frame.origin);
+            }
+        }
+    }
+
+    pub fn frame_of(&mut self, realm: &Realm) -> Option<&mut Frame> {
+        self.frames.get_mut(realm.frame()).filter(|frame| frame.realm.as_ref() == Some(realm))
+    }
+
+    pub fn set_realm(&mut self, id: &FrameId, realm: Option<Realm>) -> Option<&mut Frame> {
+        self.activity += 1;
+        self.tools_changed();
+        let frame = self.frames.get_mut(id)?;
+        (frame.realm, frame.permitted, frame.tools) = (realm, None, FrameTools::default());
+        Some(frame)
+    }
+
+    /// Gives a navigation to one call. An earlier claim in that frame has just been overtaken.
+    pub fn claim(&mut self, frame: &FrameId, number: u64) {
+        if self.running.get(&number).is_some_and(|call| call.frame == *frame) {
+            for (other, call) in self.running.iter_mut().filter(|(_, call)| call.frame == *frame) {
+                call.claimed = *other == number;
+            }
+        }
+    }
+
+    pub fn note_all(&mut self, note: &str) {
+        self.running.values_mut().for_each(|call| call.note(note));
+    }
+
+    /// Ends the page, and returns the tabs that end with it.
+    pub fn end(&mut self, reason: &'static str) -> Vec<Page> {
+        self.gone.get_or_insert(reason);
+        self.empty_frame(&self.top.clone());
+        self.dialog = None;
+        self.popups.drain(..).map(|(_, popup)| popup).collect()
+    }
+}

@@ -1,0 +1,44 @@
+//! Serves a host's pages over MCP, in the `initialize` revisions and in 2026-07-28.
+//!
+//! This is the only crate that knows `rmcp`, and none of its types leave it.
+
+mod approval;
+mod client;
+mod fixed;
+mod listing;
+mod mirror;
+mod render;
+mod server;
+mod stdio;
+
+use toolpage_host::{Target, Timing};
+
+pub use stdio::serve_stdio;
+
+/// How a server treats its clients.
+#[derive(Debug, Clone)]
+pub struct ServeOptions {
+    /// Pages to open at once, whose tools are mirrored as MCP tools.
+    pub pages: Vec<NamedPage>,
+    /// How long calls and pages may take.
+    pub timing: Timing,
+    /// The characters of a result that one reply carries.
+    pub max_result: usize,
+}
+
+/// A page that the person named, which an agent may open again even if it is a local one.
+#[derive(Debug, Clone)]
+pub struct NamedPage {
+    /// As the person typed it.
+    pub text: String,
+    /// What it stands for.
+    pub target: Target,
+}
+
+/// Why serving stopped early.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The client's first messages were not MCP.
+    #[error("the MCP client could not be served: {0}")]
+    Handshake(String),
+}

@@ -1,0 +1,93 @@
+//! MCP names for a page's tools: short and plain enough for every client, and never passed to another tool.
+
+use std::collections::HashMap;
+
+use toolpage_core::names::digest;
+
+use crate::fixed;
+
+/// Clients allow 64 characters, and add up to 16 of their own, as in `mcp__toolpage__`.
+const LONGEST: usize = 48;
+const DIGEST: usize = 6;
+/// A page that keeps inventing names must not grow the table for good.
+const MOST_REMEMBERED: usize = 20_000;
+
+/// A named page's position, and the tool's name there.
+type Key = (usize, String);
+
+#[derive(Default)]
+pub(super) struct Names {
+    entries: HashMap<Key, Entry>,
+    keys: HashMap<String, Key>,
+}
+
+pub(super) struct Entry {
+    pub name: String,
+    pub is_promised: bool,
+}
+
+fn is_plain(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '_' | '-')
+}
+
+impl Names {
+    /// A name that needs no change keeps it. Any other gets a digest of the original, so that `cart.add`
+    /// has the same name whether or not `cart_add` exists.
+    pub fn entry(&mut self, page: usize, tool: &str) -> &mut Entry {
+        if self.keys.len() >= MOST_REMEMBERED {
+            *self = Self::default();
+        }
+        self.entries.entry((page, tool.to_owned())).or_insert_with_key(|key| {
+            let starts_well = tool.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
+            let own = Some(tool.to_owned())
+                .filter(|_| starts_well && tool.len() <= LONGEST && tool.chars().all(is_plain));
+            let stem =
+                tool.split('~').next().unwrap_or_default().chars().map(|c| if is_plain(c) { c } else { '_' });
+            let stem: String =
+                (!starts_well).then_some('_').into_iter().chain(stem).take(LONGEST - DIGEST - 1).collect();
+            let derived = (0..)
+                .map(|attempt| format!("{stem}_{}", digest(&format!("{page} {attempt} {tool}"), DIGEST)));
+            let is_free = |name: &String| !fixed::NAMES.contains(&&**name) && !self.keys.contains_key(name);
+            let name = own.into_iter().chain(derived).find(is_free).unwrap_or_default();
+            self.keys.insert(name.clone(), key.clone());
+            Entry { name, is_promised: false }
+        })
+    }
+
+    pub fn find(&self, name: &str) -> Option<(usize, &str, bool)> {
+        let key = self.keys.get(name)?;
+        Some((key.0, &key.1, self.entries.get(key)?.is_promised))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_tool_keeps_a_name_of_its_own() {
+        let long = "n".repeat(128);
+        let mut names = Names::default();
+        let taken = names.entry(0, "cart.add").name.clone();
+        let tools = [
+            (0, "cart.add"),
+            (0, "cart_add"),
+            (1, "cart_add"),
+            (0, "open"),
+            (0, "3d"),
+            (0, "a~b"),
+            (0, &long),
+            (0, &long[1..]),
+            (0, &taken),
+        ];
+        for (page, tool) in tools {
+            let name = names.entry(page, tool).name.clone();
+            assert!(
+                name.len() <= LONGEST && name.chars().all(is_plain) && !fixed::NAMES.contains(&&*name),
+                "{name}"
+            );
+            assert_eq!(names.find(&name), Some((page, tool, false)));
+        }
+        assert_eq!(names.entry(0, "cart_add").name, "cart_add");
+    }
+}

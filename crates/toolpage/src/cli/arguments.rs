@@ -1,0 +1,192 @@
+//! The command line. Its doc comments are the help text.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use serde::{Deserialize, Serialize};
+use toolpage_core::Grant;
+use toolpage_core::address::parse_origin;
+use toolpage_core::schema::Argument;
+use toolpage_host::Timing;
+
+/// Use any web page's WebMCP tools from an MCP client or a shell.
+///
+/// PAGE is a URL (localhost:3000 and example.com count), a local HTML file or folder, or a handle from `open`.
+#[derive(Parser)]
+#[command(name = "toolpage", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print one JSON document, failures included
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List a page's tools
+    Tools(PageArguments),
+    /// Call one of a page's tools
+    #[command(
+        after_help = "Exit codes: 0 done, 1 failed, 2 invalid, 3 denied, 4 unknown or no page, 5 pending."
+    )]
+    Call(CallArguments),
+    /// Open a page and keep it open between commands
+    Open {
+        #[command(flatten)]
+        page: PageArguments,
+        /// Close the page once it has been unused for this long [default: a day]
+        #[arg(long, value_name = "SECS", value_parser = seconds)]
+        idle: Option<Duration>,
+    },
+    /// List the open pages
+    Pages,
+    /// Close an open page
+    Close {
+        /// Its handle or address; optional while only one page is open
+        page: Option<String>,
+        /// Close every page
+        #[arg(long, conflicts_with = "page")]
+        all: bool,
+    },
+    /// Wait for a pending call, and print how it ended
+    Result {
+        /// The call's id
+        call: String,
+    },
+    /// Decide on the calls that wait for a person
+    Approve {
+        /// Only the call with this id
+        call: Option<String>,
+    },
+    /// Serve MCP on standard input and output
+    Mcp(McpArguments),
+    /// Check the browser and the set-up
+    Doctor(HostFlags),
+    /// Run the background host
+    #[command(hide = true)]
+    Background,
+}
+
+#[derive(Args)]
+pub struct PageArguments {
+    /// A URL, a local HTML file or folder, or a handle such as @1
+    pub page: String,
+    #[command(flatten)]
+    pub timing: TimingFlags,
+    #[command(flatten)]
+    pub host: HostFlags,
+}
+
+#[derive(Args)]
+pub struct CallArguments {
+    #[command(flatten)]
+    pub page: PageArguments,
+    /// The tool's name
+    pub tool: String,
+    /// Its input. Values take their types from the tool's schema; key:=JSON gives a value as it is
+    #[arg(value_name = "KEY=VALUE")]
+    pub arguments: Vec<Argument>,
+    /// The whole input as JSON, or @FILE, or - for standard input
+    #[arg(long, value_name = "JSON", conflicts_with = "arguments", help_heading = None)]
+    pub input: Option<String>,
+    /// Approve this call, with its form and its dialogs
+    #[arg(long, short, help_heading = None)]
+    pub yes: bool,
+}
+
+#[derive(Args)]
+pub struct McpArguments {
+    /// Pages to open at once, whose tools become MCP tools of their own
+    #[arg(value_name = "PAGE")]
+    pub pages: Vec<String>,
+    /// Cut a result after this many characters; the `result` tool reads the rest
+    #[arg(long, value_name = "CHARS", default_value = "20000")]
+    pub max_result: std::num::NonZeroUsize,
+    #[command(flatten)]
+    pub timing: TimingFlags,
+    #[command(flatten)]
+    pub host: HostFlags,
+}
+
+#[derive(Args)]
+pub struct TimingFlags {
+    /// The deadline of a call [default: 30]
+    #[arg(long, value_name = "SECS", value_parser = seconds)]
+    timeout: Option<Duration>,
+    /// How long tools may take to appear [default: 3]
+    #[arg(long, value_name = "SECS", value_parser = seconds_or_zero)]
+    wait: Option<Duration>,
+}
+
+impl TimingFlags {
+    pub fn timing(&self) -> Timing {
+        let usual = Timing::default();
+        Timing { timeout: self.timeout.unwrap_or(usual.timeout), wait: self.wait.unwrap_or(usual.wait) }
+    }
+}
+
+/// What is fixed for a page when it opens.
+#[derive(Args, Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[command(about = None, long_about = None)]
+pub struct HostFlags {
+    /// The browser to run [default: TOOLPAGE_BROWSER, or the fastest one installed]
+    #[arg(long, value_name = "PATH", help_heading = "Browser")]
+    pub browser: Option<PathBuf>,
+    /// An extra argument for the browser; also TOOLPAGE_BROWSER_ARGS, one a line
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true, help_heading = "Browser")]
+    pub browser_arg: Vec<String>,
+    /// Which modelContext the page gets [default: auto]
+    #[arg(long, help_heading = "Browser")]
+    pub runtime: Option<RuntimeChoice>,
+    /// Show the browser's window
+    #[arg(long, help_heading = "Browser")]
+    pub headed: bool,
+    /// Keep cookies and logins in the profile of this name
+    #[arg(long, value_name = "NAME", value_parser = profile_name, help_heading = "Browser")]
+    pub profile: Option<String>,
+
+    /// Refuse pages and tools of any other origin; repeatable
+    #[arg(long, value_name = "ORIGIN", value_parser = parse_origin, help_heading = "Policy")]
+    pub allow_origin: Vec<String>,
+    /// Run this tool of this origin without asking; repeatable
+    #[arg(long, value_name = "ORIGIN=TOOL", help_heading = "Policy")]
+    pub allow_tool: Vec<Grant>,
+    /// Ask before every tool that is not read-only
+    #[arg(long, help_heading = "Policy")]
+    pub ask: bool,
+    /// Refuse every tool that is not read-only
+    #[arg(long, help_heading = "Policy")]
+    pub read_only: bool,
+    /// List and call tools that the page marks as debugging
+    #[arg(long, help_heading = "Policy")]
+    pub debugging_tools: bool,
+    /// Append a line of JSON to this file for each call
+    #[arg(long, value_name = "FILE", help_heading = "Policy")]
+    pub log: Option<PathBuf>,
+}
+
+#[derive(ValueEnum, Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RuntimeChoice {
+    Auto,
+    Native,
+}
+
+const LONGEST_SECONDS: f64 = 365.0 * 24.0 * 3600.0;
+
+fn seconds_or_zero(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=LONGEST_SECONDS).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds, such as 10 or 0.5")
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    Some(seconds_or_zero(text)?).filter(|time| !time.is_zero()).ok_or("give more than zero seconds")
+}
+
+fn profile_name(text: &str) -> Result<String, &'static str> {
+    let is_name = !text.starts_with('.') && toolpage_core::names::is_tool_name(text);
+    is_name
+        .then(|| text.to_owned())
+        .ok_or("a profile's name has letters, digits, '-', '_' and '.', and is not a path")
+}

@@ -1,0 +1,32 @@
+//! The commands. Each returns its exit code.
+
+mod approve;
+mod call;
+mod doctor;
+mod mcp;
+mod pages;
+mod venue;
+
+use toolpage_host::Home;
+
+use super::arguments::Command;
+use super::failure::Failure;
+use super::output::Output;
+use super::service::background;
+
+pub async fn run(command: Command, output: &Output) -> Result<u8, Failure> {
+    let home = Home::from_env()?;
+    match command {
+        Command::Call(arguments) => return call::call(arguments, &home, output).await,
+        Command::Result { call } => return call::result(call, &home, output).await,
+        Command::Doctor(flags) => return doctor::run(&flags, &home, output).await,
+        Command::Tools(page) => pages::tools(&page, &home, output).await?,
+        Command::Open { page, idle } => pages::open(&page, idle, &home, output).await?,
+        Command::Pages => pages::list(&home, output).await?,
+        Command::Close { page, all } => pages::close(page, all, &home, output).await?,
+        Command::Approve { call } => approve::run(call.as_deref(), &home, output).await?,
+        Command::Mcp(arguments) => mcp::run(arguments, &home).await?,
+        Command::Background => background::run(home).await?,
+    }
+    Ok(0)
+}

@@ -1,0 +1,22 @@
+//! Use any web page's WebMCP tools from Rust.
+//!
+//! A [`Host`] starts a browser when it first needs one, and opens [`Page`]s in it. A page lists its tools
+//! and calls them. Every call ends once, with a [`Reply`] whose [`Outcome`] says whether the tool ran.
+//! All of it needs a Tokio runtime with I/O and time enabled.
+//!
+//! ```no_run
+#![doc = include_str!("../examples/flights.rs")]
+//! ```
+//!
+//! A call that needs a person is `denied` unless [`CallOptions::approval`] says otherwise. With
+//! [`Approval::Ask`], start it with [`Page::start`], show the person [`Question::describe`], and pass their
+//! decision to [`Call::answer`].
+
+pub use toolpage_core::{
+    Annotations, Answer, Form, Grant, Json, Kind, Listing, Outcome, Policy, Question, QuestionKind, Reply,
+    Runtime, Schema, Tool, Tools,
+};
+pub use toolpage_host::{
+    Approval, BrowserError, Call, CallOptions, Error, Handles, Home, Host, Input, Launch, LoadFailure, News,
+    Options, Page, Target, Timing,
+};

@@ -1,0 +1,137 @@
+// Runs tools for the host, causing the events that a browser's own agent would.
+
+import { type Call, enter } from './cause.ts';
+import { listenForClaims } from './claims.ts';
+import { type FormCall, runForm } from './form-call.ts';
+import { now, parse, stringify, turn } from './natives.ts';
+import { type Entry, executeTool, find, isDirty, sync } from './registry.ts';
+import { encode, type Reply, returned, threw, withBody } from './reply.ts';
+import { progress, type Timer, timers } from './work.ts';
+
+interface Running extends Call {
+  form?: FormCall;
+  /** The bridge runs it, so the bridge also fires its events. */
+  direct?: boolean;
+  /** With no value to go by, the call's requests are all that it has to show. */
+  silent?: boolean;
+  endedAt?: number;
+  /** Held so that the promise of a tool that never resolves is not collected, which would end the wait for it. */
+  result?: Promise<Reply>;
+}
+
+/** Tools put a navigation on a short timer so that their value gets out first. */
+const SHORT_TIMER_MS = 150;
+/** A longer timer is waited for only if its code looks as if it navigates. */
+const NAVIGATING_TIMER_MS = 3000;
+const NAVIGATES =
+  /\blocation(\.href)?\s*=[^=]|\blocation\.(assign|replace|reload)\(|\bnavigate\w*\(|\.(requestS|s)ubmit\(/;
+const TRAVERSAL_MS = 500;
+
+const running = new Map<number, Running>();
+const { toString: sourceOf } = Function.prototype;
+
+function announce(type: string, Kind: typeof ToolActivatedEvent, toolName: string): void {
+  if (Kind) document.modelContext?.dispatchEvent(new Kind(type, { toolName }));
+}
+
+function isAwaited({ owner, due, callback }: Timer, call: Running): boolean {
+  if (owner !== call) return false;
+  const after = due - (call.endedAt ?? 0);
+  return after <= SHORT_TIMER_MS || (after <= NAVIGATING_TIMER_MS && NAVIGATES.test(sourceOf.call(callback)));
+}
+
+function hasLooseEnds(call: Running): boolean {
+  if (call.silent && call.operations > 0) return true;
+  if (call.traversed && now() < (call.endedAt ?? 0) + TRAVERSAL_MS) return true;
+  for (const timer of timers.values()) if (isAwaited(timer, call)) return true;
+  return false;
+}
+
+async function conclude(call: Running, reply: Reply): Promise<string> {
+  if (reply.end === 'filled') return encode(reply);
+  await enter(call);
+  call.endedAt = now();
+  call.silent = reply.end === 'nothing';
+  const ran = !['stale', 'rejected', 'void'].includes(reply.end);
+  const lingers = ran && (call.form !== undefined || call.queuedTask || isDirty() || hasLooseEnds(call));
+  if (!lingers) running.delete(call.id);
+  return encode(reply, lingers);
+}
+
+async function execute(call: Running, entry: Entry, input: object, revision: number): Promise<Reply> {
+  const { signal } = call.controller;
+  enter(call);
+  if ('execute' in entry) {
+    const { execute: run } = entry;
+    call.direct = true;
+    const result = new Promise((resolve) => resolve(run(input, { signal })));
+    announce('toolactivated', globalThis.ToolActivatedEvent, call.name);
+    return result.then(returned, threw);
+  }
+  if (!entry.form) {
+    const text = executeTool?.call(document.modelContext, entry.listed, input, { signal });
+    return Promise.resolve(text).then(
+      (value) => (value ? withBody('text', stringify(value)) : returned(null)),
+      threw,
+    );
+  }
+  const form = runForm(call, entry.form, entry.listed, input);
+  call.form = form;
+  const early = await Promise.race([form.ended, form.filled]);
+  if (early) return early;
+  // Filling may have changed the form's own schema, and then the browser has dropped the call.
+  await turn();
+  await sync();
+  return Promise.race([
+    form.ended,
+    turn().then(() => (find(call.name, revision) ? form.offer() : form.ended)),
+  ]);
+}
+
+export async function call(id: number, name: string, revision: number, input: string): Promise<string> {
+  const controller = new AbortController();
+  const current: Running = { id, name, controller, queuedTask: false, operations: 0, traversed: false };
+  running.set(id, current);
+  listenForClaims();
+  let entry = find(name, revision);
+  if (!entry || !('execute' in entry)) {
+    await turn();
+    await sync();
+    entry = find(name, revision);
+  }
+  if (!entry || controller.signal.aborted) return conclude(current, { end: 'stale' });
+  current.result = execute(current, entry, parse(input), revision);
+  return conclude(current, await current.result);
+}
+
+/** Waits for the end of a form call that was left filled. */
+export async function resume(id: number): Promise<string> {
+  const current = running.get(id);
+  if (!current?.form) return encode({ end: 'void', message: 'it is no longer waiting' });
+  return conclude(current, await current.form.ended);
+}
+
+export function submit(id: number): void {
+  running.get(id)?.form?.submit();
+}
+
+export function abort(id: number): void {
+  const current = running.get(id);
+  running.delete(id);
+  if (!current || current.endedAt !== undefined) return;
+  current.controller.abort();
+  if (current.direct) announce('toolcancel', globalThis.ToolCancelEvent, current.name);
+}
+
+/** Waits for what a finished call left behind, so that its reply can report the effects. */
+export async function aftermath(id: number, budgetMs: number): Promise<void> {
+  const current = running.get(id);
+  running.delete(id);
+  const deadline = now() + budgetMs;
+  await turn();
+  while (current && hasLooseEnds(current) && now() < deadline) {
+    await progress(Math.min(deadline, now() + TRAVERSAL_MS));
+    await turn();
+  }
+  await sync();
+}

@@ -1,0 +1,59 @@
+// Tells the host which call starts a navigation or opens a dialog. The browser reports both, but not who asked.
+
+import { type Call, cause } from './cause.ts';
+import { tell } from './host.ts';
+import { intercept } from './natives.ts';
+
+export function claimNavigation(call: Call | undefined = cause()): void {
+  if (call) tell({ navigates: call.id });
+}
+
+function onNavigate(event: NavigateEvent): void {
+  if (!event.destination.sameDocument) claimNavigation();
+}
+
+// These two may aim at another tab or frame, and then this document gets no `navigate` event.
+function onSubmit(): void {
+  const call = cause();
+  if (call) call.queuedTask = true;
+  claimNavigation(call);
+}
+
+function claimLink(target: EventTarget | undefined): void {
+  if (target instanceof Element && target.closest('a[href][target]')) claimNavigation();
+}
+
+function onClick(event: Event): void {
+  claimLink(event.composedPath()[0]);
+}
+
+/** Safe to repeat, which matters because `document.open()` drops a window's listeners. */
+export function listenForClaims(): void {
+  globalThis.navigation?.addEventListener('navigate', onNavigate);
+  addEventListener('submit', onSubmit, true);
+  addEventListener('click', onClick, true);
+}
+
+export function watchClaims(): void {
+  const before = <Self extends object>(
+    holder: Self,
+    names: string[],
+    act: (call: Call, self: Self) => void,
+  ): void => {
+    for (const name of names) {
+      intercept(holder, name, (proceed, self) => {
+        const call = cause();
+        if (call) act(call, self);
+        return proceed();
+      });
+    }
+  };
+  before(window, ['open'], claimNavigation);
+  before(HTMLFormElement.prototype, ['submit'], claimNavigation);
+  before(HTMLElement.prototype, ['click'], (_call, element) => element.isConnected || claimLink(element));
+  before(History.prototype, ['back', 'forward', 'go'], (call) => {
+    call.traversed = true;
+    claimNavigation(call);
+  });
+  before(window, ['alert', 'confirm', 'prompt'], (call) => tell({ opensDialog: call.id }));
+}

@@ -1,0 +1,32 @@
+// A tool's definition as JSON text: what the host is told, and what two registrations are compared by.
+
+import { controlsOf, submitsItself } from './form-elements.ts';
+import { stringify } from './natives.ts';
+
+// Schemas travel as text inside the definition, so that an odd one cannot spoil the message.
+function schemaText(schema: unknown): string | undefined {
+  if (schema === undefined || schema === null) return undefined;
+  return typeof schema === 'string' ? schema : stringify(schema);
+}
+
+export function define(tool: ToolDescription, form?: HTMLFormElement): string {
+  const hints = tool.annotations;
+  const passwords = form && controlsOf(form).filter(({ type }) => type === 'password');
+  return stringify({
+    name: `${tool.name}`,
+    title: `${tool.title ?? ''}`,
+    description: `${tool.description}`,
+    inputSchema: schemaText(tool.inputSchema),
+    outputSchema: schemaText(tool.outputSchema),
+    annotations: {
+      readOnlyHint: !!hints?.readOnlyHint,
+      untrustedContentHint: !!hints?.untrustedContentHint,
+      consequentialHint: !!hints?.consequentialHint,
+      debugging: !!hints?.debugging,
+    },
+    form: form && {
+      submitsItself: submitsItself(form),
+      passwords: passwords?.map(({ name }) => name.trim()),
+    },
+  });
+}

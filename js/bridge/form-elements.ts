@@ -1,0 +1,78 @@
+// Finds the element behind a form tool, and keeps the browser's schema for it fresh.
+
+import { intercept } from './natives.ts';
+
+const shadowRoots = new WeakMap<Element, ShadowRoot>();
+const { getAttribute, hasAttribute } = Element.prototype;
+// A control named "elements" hides the form's own property.
+const elementsOf = Object.getOwnPropertyDescriptor(HTMLFormElement.prototype, 'elements')?.get;
+
+export type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement | HTMLButtonElement;
+
+export function controlsOf(form: HTMLFormElement): Control[] {
+  return [...(elementsOf?.call(form) ?? [])];
+}
+
+export function submitsItself(form: HTMLFormElement): boolean {
+  return hasAttribute.call(form, 'toolautosubmit');
+}
+
+function collect(root: ParentNode, wanted: Set<string>, found: Map<string, HTMLFormElement>): void {
+  for (const form of root.querySelectorAll<HTMLFormElement>('form[toolname][tooldescription]')) {
+    const name = getAttribute.call(form, 'toolname') ?? '';
+    if (wanted.delete(name)) found.set(name, form);
+  }
+  if (wanted.size === 0) return;
+  for (const element of root.querySelectorAll('*')) {
+    const inner = element.shadowRoot ?? shadowRoots.get(element);
+    if (inner instanceof ShadowRoot) collect(inner, wanted, found);
+  }
+}
+
+export function findForms(names: string[]): Map<string, HTMLFormElement> {
+  const found = new Map<string, HTMLFormElement>();
+  if (names.length > 0) collect(document, new Set(names), found);
+  return found;
+}
+
+const observed = new WeakSet<HTMLFormElement>();
+const inUse = new WeakSet<HTMLFormElement>();
+
+// Chromium 156 misses changes to options and labels, but derives the schema again when a control is named.
+function refreshSchema(form: HTMLFormElement): void {
+  if (inUse.has(form)) return;
+  const control = controlsOf(form).find(({ name }) => name);
+  control?.setAttribute('name', control.name);
+}
+
+export function keepFresh(form: HTMLFormElement): void {
+  if (observed.has(form)) return;
+  observed.add(form);
+  const observer = new MutationObserver(() => refreshSchema(form));
+  const parts = controlsOf(form).flatMap((control) => [control, ...(control.labels ?? [])]);
+  for (const node of [form, ...parts]) {
+    observer.observe(node, {
+      subtree: true,
+      childList: true,
+      characterData: true,
+      attributeFilter: ['value', 'label'],
+    });
+  }
+}
+
+/** A new schema cancels a running call, so refreshing waits until the returned function is called. */
+export function holdSchema(form: HTMLFormElement): () => void {
+  inUse.add(form);
+  return () => {
+    inUse.delete(form);
+    refreshSchema(form);
+  };
+}
+
+export function watchShadowRoots(): void {
+  intercept(Element.prototype, 'attachShadow', (proceed, element) => {
+    const root = proceed() as ShadowRoot;
+    shadowRoots.set(element, root);
+    return root;
+  });
+}

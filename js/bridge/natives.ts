@@ -1,0 +1,40 @@
+// The bridge runs before the page's scripts, so what is captured here is still the browser's own.
+
+export const { parse, stringify } = JSON;
+export const now = performance.now.bind(performance);
+export const startTimer = window.setTimeout.bind(window);
+export const stopTimer = window.clearTimeout.bind(window);
+const postTask = (globalThis.scheduler as Scheduler | undefined)?.postTask.bind(scheduler);
+
+export type Callable = (...args: unknown[]) => unknown;
+type Interceptor<Self> = (proceed: () => unknown, self: Self, args: unknown[]) => unknown;
+
+/** Puts `around` in front of a built-in method. Changes that it makes to `args` reach the method. */
+export function intercept<Self extends object>(
+  holder: Self | undefined,
+  name: string,
+  around: Interceptor<Self>,
+): void {
+  const methods = holder as Record<string, Callable> | undefined;
+  const method = methods?.[name];
+  if (!methods || typeof method !== 'function') return;
+  const { apply } = Reflect;
+  methods[name] = new Proxy(method, {
+    apply: (target, self, args) => around(() => apply(target, self, args), self, args),
+  });
+}
+
+/** A page that never runs out of tasks would starve a background task for good. */
+const LONGEST_TURN_MS = 100;
+
+/** Resolves once the tasks that are ready to run have run, such as a framework's queued render. */
+export function turn(): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = startTimer(resolve, postTask ? LONGEST_TURN_MS : 0);
+    const finish = (): void => {
+      stopTimer(timer);
+      resolve();
+    };
+    postTask?.(finish, { priority: 'background' });
+  });
+}

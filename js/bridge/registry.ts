@@ -1,0 +1,200 @@
+// This document's tools. The browser decides what registers; the bridge keeps each `execute`, and
+// learns of forms and of tools registered before it arrived from `getTools()`.
+
+import { define } from './definition.ts';
+import { recordProblem } from './diagnosis.ts';
+import { findForms, keepFresh } from './form-elements.ts';
+import { limits, type ToolsReport, tell } from './host.ts';
+import { intercept, now, startTimer } from './natives.ts';
+import { beats, begin, signalProgress } from './work.ts';
+
+export type Entry =
+  | { definition: string; execute: ToolRegistration['execute'] }
+  | { definition: string; listed: ListedTool; form: HTMLFormElement | undefined };
+
+/** The least time between reports that nobody is waiting for. */
+const REPORT_GAP_MS = 50;
+
+const prototype: ModelContext | undefined =
+  document.modelContext && Object.getPrototypeOf(document.modelContext);
+const getTools = prototype?.getTools;
+export const executeTool = prototype?.executeTool;
+
+const scripted = new Map<string, Entry>();
+let browserOwned = new Map<string, Entry>();
+const registering = new Map<Promise<unknown>, string>();
+/** Names registered or removed while `getTools()` was under way, whose place in its answer means nothing. */
+let touched: Set<string> | undefined;
+
+const reported = new Map<string, { definition: string; revision: number }>();
+let reportedOmissions = 0;
+let reportWhole = true;
+let revisions = 0;
+
+let context: ModelContext | undefined;
+let dirty = true;
+let scheduled = false;
+let syncing: Promise<void> | undefined;
+let lastSync = Number.NEGATIVE_INFINITY;
+let lastChange = 0;
+
+export const isDirty = (): boolean => dirty || syncing !== undefined;
+export const changedAt = (): number => lastChange;
+
+function markDirty(name?: string): void {
+  dirty = true;
+  if (name !== undefined) touched?.add(name);
+  if (scheduled) return;
+  scheduled = true;
+  const run = (): void => {
+    scheduled = false;
+    if (dirty) sync();
+  };
+  startTimer(run, Math.max(0, lastSync + REPORT_GAP_MS - now()));
+}
+
+/** A frame or popup keeps its window, and so this bridge, when its first blank document is replaced. */
+export function followDocument(): void {
+  if (document.modelContext === context) return;
+  context = document.modelContext;
+  context?.addEventListener('toolchange', () => markDirty());
+  scripted.clear();
+  browserOwned.clear();
+  reportAfresh();
+}
+
+export function reportAfresh(): void {
+  reportWhole = true;
+  markDirty();
+}
+
+async function scan(): Promise<void> {
+  touched = new Set(registering.values());
+  const all = (context && (await getTools?.call(context).catch(() => undefined))) ?? [];
+  const ours = all.filter((tool) => (tool.source ?? tool.window) === window);
+  const others = ours.filter(
+    ({ name }) => !scripted.has(name) && (!touched?.has(name) || browserOwned.has(name)),
+  );
+  touched = undefined;
+  const forms = findForms(others.map(({ name }) => name));
+  browserOwned = new Map();
+  for (const listed of others) {
+    const form = forms.get(listed.name);
+    if (form) keepFresh(form);
+    browserOwned.set(listed.name, { definition: define(listed, form), listed, form });
+  }
+}
+
+function report(): void {
+  const whole = reportWhole;
+  reportWhole = false;
+  const changes: ToolsReport = { whole, added: [], removed: [], omitted: { count: 0, example: '' } };
+  const current = new Map([...browserOwned, ...scripted]);
+  // A name on its way back in, as after a React render, is not reported as gone in between.
+  const returning = new Set(registering.values());
+  let chars = 0;
+  let count = 0;
+  for (const [name, { definition }] of current) {
+    if (count >= limits.tools || chars + definition.length > limits.definitionChars) {
+      changes.omitted = { count: changes.omitted.count + 1, example: name };
+      current.delete(name);
+      continue;
+    }
+    count += 1;
+    chars += definition.length;
+    const known = reported.get(name);
+    const revision = known?.definition === definition ? known.revision : ++revisions;
+    if (whole || revision !== known?.revision) changes.added.push([revision, definition]);
+    reported.set(name, { definition, revision });
+  }
+  for (const name of reported.keys()) {
+    if (current.has(name) || (returning.has(name) && !whole)) continue;
+    reported.delete(name);
+    changes.removed.push(name);
+  }
+  const changed = changes.added.length + changes.removed.length > 0;
+  if (changed || changes.omitted.count !== reportedOmissions) tell({ tools: changes });
+  reportedOmissions = changes.omitted.count;
+  if (!changed) return;
+  lastChange = now();
+  beats.clear();
+  signalProgress();
+}
+
+async function syncOnce(): Promise<void> {
+  try {
+    await Promise.allSettled(registering.keys());
+    dirty = false;
+    await scan();
+    report();
+  } finally {
+    lastSync = now();
+    syncing = undefined;
+  }
+}
+
+/** Resolves when the host has been told of every change made so far. */
+export async function sync(): Promise<void> {
+  followDocument();
+  await syncing;
+  syncing ??= syncOnce();
+  await syncing;
+}
+
+/** The tool, if its definition is still the one that the host knows as `revision`. */
+export function find(name: string, revision: number): Entry | undefined {
+  const entry = scripted.get(name) ?? browserOwned.get(name);
+  const known = reported.get(name);
+  return known?.revision === revision && known.definition === entry?.definition ? entry : undefined;
+}
+
+function track(
+  registration: Promise<void>,
+  tool: ToolRegistration,
+  signal: AbortSignal | undefined,
+): Promise<void> {
+  const name = `${tool.name}`;
+  const entry = { definition: define(tool), execute: tool.execute };
+  const remove = (): void => {
+    if (scripted.get(name) === entry) scripted.delete(name);
+    markDirty(name);
+  };
+  const accept = (): void => {
+    registering.delete(registration);
+    markDirty(name);
+    if (signal?.aborted) return;
+    scripted.set(name, entry);
+    signal?.addEventListener('abort', remove, { once: true });
+  };
+  const refuse = (error: unknown): never => {
+    registering.delete(registration);
+    markDirty();
+    if (!signal?.aborted) recordProblem(`the browser refused the tool ${name}`, error);
+    throw error;
+  };
+  registering.set(registration, name);
+  markDirty(name);
+  return registration.then(accept, refuse);
+}
+
+export function watchRegistry(): void {
+  if (!prototype) return;
+  followDocument();
+  intercept(prototype, 'registerTool', (proceed, self, [tool, options]) => {
+    followDocument();
+    const registration = proceed() as Promise<void>;
+    if (self !== context) return registration;
+    try {
+      return track(registration, tool as ToolRegistration, (options as { signal?: AbortSignal })?.signal);
+    } catch (error) {
+      recordProblem('a tool could not be read', error);
+      return registration;
+    }
+  });
+  prototype.waitForToolsUntil ??= function waitForToolsUntil(): void {};
+  intercept(prototype, 'waitForToolsUntil', (proceed, _self, [promise]) => {
+    proceed();
+    const end = begin('local');
+    Promise.resolve(promise).then(end, end);
+  });
+}

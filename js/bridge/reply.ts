@@ -1,0 +1,83 @@
+// How a step of a call ended, and the exact JSON text of its value.
+
+import { limits } from './host.ts';
+import { stringify } from './natives.ts';
+
+export interface Reply {
+  end:
+    | 'value' // returned `body`
+    | 'text' // returned something that the browser turned into the string `body`
+    | 'nothing' // finished with no value
+    | 'threw'
+    | 'undeliverable' // finished, but its value cannot be sent
+    | 'stale' // not run: the definition has changed
+    | 'rejected' // not run: the form refused the input
+    | 'filled' // the form waits to be submitted; `body` has its values
+    | 'void'; // the form that was waiting has changed
+  message?: string;
+  body?: string;
+}
+
+const LONGEST_MESSAGE = 1_000_000;
+
+export function messageOf(error: unknown): string {
+  try {
+    const own = (error as Error | undefined)?.message;
+    if (typeof own === 'string' && own) return own.slice(0, LONGEST_MESSAGE);
+    const plain = typeof error === 'object' && error !== null && !(error instanceof Error);
+    return (plain ? stringify(error) : String(error)).slice(0, LONGEST_MESSAGE);
+  } catch {
+    return 'a value that cannot be shown was thrown';
+  }
+}
+
+export function threw(error: unknown): Reply {
+  return { end: 'threw', message: messageOf(error) };
+}
+
+function isTooLarge(text: string): boolean {
+  if (text.length > limits.resultBytes) return true;
+  // A UTF-16 unit takes at most three bytes, so most texts need no counting.
+  return text.length * 3 > limits.resultBytes && new Blob([text]).size > limits.resultBytes;
+}
+
+const TOO_LARGE: Reply = {
+  end: 'undeliverable',
+  message: `it is over the limit of ${limits.resultBytes / 2 ** 20} MiB; ask the tool for less`,
+};
+
+function toJson(value: unknown): string | undefined {
+  try {
+    return stringify(value);
+  } catch (error) {
+    if (!/bigint/i.test(messageOf(error))) throw error;
+    return stringify(value, (_key, item) => (typeof item === 'bigint' ? JSON.rawJSON(`${item}`) : item));
+  }
+}
+
+export function withBody(end: Reply['end'], body: string): Reply {
+  return isTooLarge(body) ? TOO_LARGE : { end, body };
+}
+
+export function returned(value: unknown): Reply {
+  if (value === undefined || value === null) return { end: 'nothing' };
+  if (typeof value === 'string' && value.length > limits.resultBytes) return TOO_LARGE;
+  try {
+    const body = toJson(value);
+    const opaque = [Map, Set, Error, Node].some((kind) => body === '{}' && value instanceof kind);
+    const lost = body === undefined || opaque || (typeof value === 'number' && body === 'null');
+    if (!lost) return withBody('value', body);
+    const what = typeof value === 'number' ? value : `a ${(value as object).constructor.name}`;
+    const detail = value instanceof Error ? ` (${messageOf(value)})` : '';
+    return { end: 'undeliverable', message: `${what}${detail} has no JSON form` };
+  } catch (error) {
+    return /invalid string length/i.test(messageOf(error))
+      ? TOO_LARGE
+      : { end: 'undeliverable', message: `it has no JSON form: ${messageOf(error)}` };
+  }
+}
+
+/** One line of JSON, then the body as it is. `lingers` asks the host to wait for the aftermath. */
+export function encode({ end, message, body = '' }: Reply, lingers = false): string {
+  return `${stringify({ end, message, lingers })}\n${body}`;
+}

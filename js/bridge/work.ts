@@ -1,0 +1,158 @@
+// Work that the page has put off until later: timers and asynchronous operations.
+
+import { type Call, cause, enter, own } from './cause.ts';
+import { type Callable, intercept, now, startTimer, stopTimer } from './natives.ts';
+
+export interface Timer {
+  due: number;
+  /** Timers of one kind and delay share a rhythm. */
+  readonly rhythm: string;
+  readonly delay: number;
+  readonly callback: Callable;
+  /** Set for a `setTimeout` that a call started. */
+  readonly owner: Call | undefined;
+}
+
+export const timers = new Map<string, Timer>();
+/** How often each rhythm has fired since the tools last changed. */
+export const beats = new Map<string, number>();
+const MOST_RHYTHMS = 1000;
+
+let operations = 0;
+let waiters: (() => void)[] = [];
+
+export function hasOperations(): boolean {
+  return operations > 0;
+}
+
+export function signalProgress(): void {
+  if (waiters.length === 0) return;
+  const woken = waiters;
+  waiters = [];
+  for (const wake of woken) wake();
+}
+
+/** Resolves when some work ends, or at `deadline`. */
+export function progress(deadline: number): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = startTimer(signalProgress, deadline - now() + 1);
+    waiters.push(() => {
+      stopTimer(timer);
+      resolve();
+    });
+  });
+}
+
+/** Counts an operation until the returned function is called. The host follows requests itself. */
+export function begin(kind: 'local' | 'request'): () => void {
+  const owner = cause();
+  const count = (step: number): void => {
+    if (kind === 'local') operations += step;
+    if (owner) owner.operations += step;
+  };
+  count(1);
+  return () => {
+    count(-1);
+    if (owner) enter(owner);
+    signalProgress();
+  };
+}
+
+function watchTimers(start: string, stop: string, pool: string): void {
+  const repeats = start === 'setInterval';
+  intercept(window, start, (proceed, _self, args) => {
+    const [callback, given] = args;
+    if (typeof callback !== 'function') return proceed();
+    const delay = pool === 'timer' ? Math.max(0, Number(given) || 0) : 0;
+    const caller = cause();
+    const timer: Timer = {
+      due: now() + delay,
+      rhythm: `${pool}${delay}`,
+      delay,
+      callback: callback as Callable,
+      owner: start === 'setTimeout' ? caller : undefined,
+    };
+    args[0] = function (this: unknown, ...values: unknown[]): unknown {
+      if (repeats) timer.due = now() + delay;
+      else timers.delete(key);
+      if (beats.size < MOST_RHYTHMS) beats.set(timer.rhythm, (beats.get(timer.rhythm) ?? 0) + 1);
+      if (caller) enter(caller);
+      signalProgress();
+      return Reflect.apply(callback, this, values);
+    };
+    const id = proceed();
+    const key = `${pool}${id}`;
+    timers.set(key, timer);
+    return id;
+  });
+  intercept(window, stop, (proceed, _self, [id]) => {
+    if (timers.delete(`${pool}${Number(id)}`)) signalProgress();
+    return proceed();
+  });
+}
+
+function watchPromises(holder: object | undefined, names: string[]): void {
+  for (const name of names) {
+    intercept(holder, name, (proceed) => (proceed() as Promise<unknown>).finally(begin('local')));
+  }
+}
+
+function watchUntil(target: EventTarget, endings: string[], kind: 'local' | 'request'): void {
+  const owner = cause();
+  if (owner) own(target, owner);
+  const end = begin(kind);
+  const finish = (): void => {
+    for (const ending of endings) target.removeEventListener(ending, finish);
+    end();
+  };
+  for (const ending of endings) target.addEventListener(ending, finish);
+}
+
+export function watchWork(): void {
+  watchTimers('setTimeout', 'clearTimeout', 'timer');
+  watchTimers('setInterval', 'clearInterval', 'timer');
+  watchTimers('requestAnimationFrame', 'cancelAnimationFrame', 'frame');
+  watchTimers('requestIdleCallback', 'cancelIdleCallback', 'idle');
+
+  // A body that is read piece by piece is a stream, and is left out on purpose.
+  watchPromises(Response.prototype, ['json', 'text', 'arrayBuffer', 'blob', 'bytes']);
+  watchPromises(globalThis.WebAssembly, [
+    'compile',
+    'compileStreaming',
+    'instantiate',
+    'instantiateStreaming',
+  ]);
+  watchPromises(globalThis.SubtleCrypto?.prototype, [
+    'digest',
+    'importKey',
+    'generateKey',
+    'sign',
+    'decrypt',
+  ]);
+  watchPromises(globalThis.CacheStorage?.prototype, ['open', 'match']);
+
+  intercept(window, 'fetch', (proceed) =>
+    cause() ? (proceed() as Promise<unknown>).finally(begin('request')) : proceed(),
+  );
+  intercept(XMLHttpRequest.prototype, 'send', (proceed, request) => {
+    const result = proceed();
+    if (cause() && request.readyState !== request.DONE) watchUntil(request, ['loadend'], 'request');
+    return result;
+  });
+  for (const [holder, name, endings] of [
+    [IDBFactory.prototype, 'open', ['success', 'error', 'blocked']],
+    [IDBDatabase.prototype, 'transaction', ['complete', 'abort']],
+  ] as const) {
+    intercept(holder, name, (proceed) => {
+      const target = proceed() as EventTarget;
+      watchUntil(target, [...endings], 'local');
+      return target;
+    });
+  }
+  // React and others queue their rendering through a message channel.
+  intercept(MessagePort.prototype, 'postMessage', (proceed) => {
+    const call = cause();
+    if (call) call.queuedTask = true;
+    return proceed();
+  });
+}
