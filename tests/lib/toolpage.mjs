@@ -1,0 +1,91 @@
+// Runs the real binary in a home of its own, from a shell or from the official MCP client.
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { text } from 'node:stream/consumers';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+
+export const ROOT = path.resolve(import.meta.dirname, '../..');
+export const BINARY = process.env.TOOLPAGE_BIN ?? path.join(ROOT, 'target/debug/toolpage');
+
+/** Names under .test reach loopback as insecure origins, and nothing else resolves. */
+export const RESOLVER =
+  '--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1';
+
+export const textOf = (result) => result.content.map((block) => block.text ?? '').join('\n');
+export const outcomeOf = (result) => result._meta['toolpage/outcome'];
+
+/** A user of Toolpage. All that they start or leave open is gone when the test ends. */
+export function user(t, extraEnv = {}) {
+  const dir = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'tp-')));
+  const env = {
+    PATH: process.env.PATH,
+    HOME: dir,
+    TOOLPAGE_HOME: path.join(dir, 'home'),
+    TOOLPAGE_BROWSER: process.env.TOOLPAGE_BROWSER ?? 'chromium',
+    TOOLPAGE_BROWSER_ARGS: RESOLVER,
+    ...extraEnv,
+  };
+  const cleanups = [];
+
+  /** Starts a command. `ended` resolves to `{code, stdout, stderr}`. */
+  function start(args, { stdin = '', ...options } = {}) {
+    const child = spawn(BINARY, args, { cwd: dir, env, ...options });
+    child.stdin.on('error', () => {}).end(stdin);
+    const ended = Promise.all([once(child, 'close'), text(child.stdout), text(child.stderr)]).then(
+      ([[code], stdout, stderr]) => ({ code, stdout, stderr }),
+    );
+    cleanups.push(() => child.kill('SIGKILL'));
+    return { child, ended };
+  }
+
+  const run = (...args) => start(args).ended;
+
+  /** The document that `--json` prints, with the exit code as `code`. */
+  async function json(...args) {
+    const { code, stdout, stderr } = await run(...args, '--json');
+    assert.ok(stdout, `no output, exit code ${code}: ${stderr}`);
+    return { code, ...JSON.parse(stdout) };
+  }
+
+  /** Opens a page in the background host. */
+  async function open(url, ...flags) {
+    const listing = await json('open', url, ...flags);
+    assert.equal(listing.code, 0, listing.error);
+    const names = async () => (await json('tools', listing.page)).tools.map(({ name }) => name);
+    return { ...listing, names, call: (...args) => json('call', listing.page, ...args) };
+  }
+
+  /** Connects the SDK's client to `toolpage mcp ...args`. */
+  async function mcp(args = [], { capabilities = {} } = {}) {
+    const transport = new StdioClientTransport({
+      command: BINARY,
+      args: ['mcp', ...args],
+      env,
+      cwd: dir,
+      maxBufferSize: 2 ** 28,
+    });
+    const client = new Client({ name: 'tests', version: '1' }, { capabilities });
+    await client.connect(transport);
+    cleanups.push(() => client.close());
+    const use = (name, input = {}, options = {}) =>
+      client.callTool({ name, arguments: input }, undefined, options);
+    return {
+      client,
+      pid: transport.pid,
+      use,
+      call: (tool, input, options) => use('call', { tool, input }, options),
+    };
+  }
+
+  t.after(async () => {
+    for (const cleanup of cleanups) await cleanup();
+    await run('close', '--all');
+    fs.rmSync(dir, { recursive: true, force: true, maxRetries: 5 });
+  });
+  return { dir, env, start, run, json, open, mcp };
+}
