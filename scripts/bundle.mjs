@@ -5,6 +5,11 @@ import { build } from 'esbuild';
 
 const root = path.join(import.meta.dirname, '..');
 
+/** Pages define globals of their own with these names, so the bridge takes the browser's before they run. */
+const CAPTURED =
+  `Map,Set,WeakMap,WeakSet,Promise,Proxy,Reflect,Error,Node,Element,Text,Event,Blob,AbortController,
+  MutationObserver,getComputedStyle,navigation`.replace(/\s/g, '');
+
 const BUNDLES = [
   {
     entry: 'js/bridge/main.ts',
@@ -12,7 +17,7 @@ const BUNDLES = [
     // One function expression: the host supplies the arguments and keeps what it returns.
     options: {
       globalName: 'bridge',
-      banner: { js: '(send,hostLimits)=>{' },
+      banner: { js: `(send,hostLimits)=>{const{${CAPTURED}}=globalThis;` },
       footer: { js: 'return bridge}' },
     },
   },

@@ -1,10 +1,10 @@
 // Runs tools for the host, causing the events that a browser's own agent would.
 
-import { type Call, enter } from './cause.ts';
+import { awaitAs, type Call, enter, forget } from './cause.ts';
 import { listenForClaims } from './claims.ts';
 import { type FormCall, runForm } from './form-call.ts';
 import { now, parse, stringify, turn } from './natives.ts';
-import { type Entry, executeTool, find, isDirty, sync } from './registry.ts';
+import { type Entry, executeTool, find, isDirty, sync, watchFormChanges } from './registry.ts';
 import { encode, type Reply, returned, threw, withBody } from './reply.ts';
 import { progress, type Timer, timers } from './work.ts';
 
@@ -25,18 +25,28 @@ const SHORT_TIMER_MS = 150;
 const NAVIGATING_TIMER_MS = 3000;
 const NAVIGATES =
   /\blocation(\.href)?\s*=[^=]|\blocation\.(assign|replace|reload)\(|\bnavigate\w*\(|\.(requestS|s)ubmit\(/;
+const FRAME_MS = 20;
 const TRAVERSAL_MS = 500;
 
 const running = new Map<number, Running>();
 const { toString: sourceOf } = Function.prototype;
 
+function retire(id: number): Running | undefined {
+  const call = running.get(id);
+  running.delete(id);
+  if (running.size === 0) watchFormChanges(false);
+  return call;
+}
+
 function announce(type: string, Kind: typeof ToolActivatedEvent, toolName: string): void {
   if (Kind) document.modelContext?.dispatchEvent(new Kind(type, { toolName }));
 }
 
-function isAwaited({ owner, due, callback }: Timer, call: Running): boolean {
+function isAwaited({ owner, due, callback, rhythm }: Timer, call: Running): boolean {
   if (owner !== call) return false;
   const after = due - (call.endedAt ?? 0);
+  // The next frame or two may act on the call; a whole animation is not waited for, nor a frame that never comes.
+  if (rhythm.startsWith('frame')) return after <= FRAME_MS && now() < due + TRAVERSAL_MS;
   return after <= SHORT_TIMER_MS || (after <= NAVIGATING_TIMER_MS && NAVIGATES.test(sourceOf.call(callback)));
 }
 
@@ -54,7 +64,7 @@ async function conclude(call: Running, reply: Reply): Promise<string> {
   call.silent = reply.end === 'nothing';
   const ran = !['stale', 'rejected', 'void'].includes(reply.end);
   const lingers = ran && (call.form !== undefined || call.queuedTask || isDirty() || hasLooseEnds(call));
-  if (!lingers) running.delete(call.id);
+  if (!lingers) retire(call.id);
   return encode(reply, lingers);
 }
 
@@ -64,7 +74,7 @@ async function execute(call: Running, entry: Entry, input: object, revision: num
   if ('execute' in entry) {
     const { execute: run } = entry;
     call.direct = true;
-    const result = new Promise((resolve) => resolve(run(input, { signal })));
+    const result = awaitAs(call, () => run(input, { signal }));
     announce('toolactivated', globalThis.ToolActivatedEvent, call.name);
     return result.then(returned, threw);
   }
@@ -92,6 +102,7 @@ export async function call(id: number, name: string, revision: number, input: st
   const controller = new AbortController();
   const current: Running = { id, name, controller, queuedTask: false, operations: 0, traversed: false };
   running.set(id, current);
+  watchFormChanges(true);
   listenForClaims();
   let entry = find(name, revision);
   if (!entry || !('execute' in entry)) {
@@ -116,17 +127,16 @@ export function submit(id: number): void {
 }
 
 export function abort(id: number): void {
-  const current = running.get(id);
-  running.delete(id);
+  const current = retire(id);
   if (!current || current.endedAt !== undefined) return;
+  forget(current);
   current.controller.abort();
   if (current.direct) announce('toolcancel', globalThis.ToolCancelEvent, current.name);
 }
 
 /** Waits for what a finished call left behind, so that its reply can report the effects. */
 export async function aftermath(id: number, budgetMs: number): Promise<void> {
-  const current = running.get(id);
-  running.delete(id);
+  const current = retire(id);
   const deadline = now() + budgetMs;
   await turn();
   while (current && hasLooseEnds(current) && now() < deadline) {

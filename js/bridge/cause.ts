@@ -15,24 +15,21 @@ export interface Call {
 
 /** How many `await`s in a row still belong to the call. Counting microtasks keeps it from leaking into the next task. */
 const MICROTASKS = 48;
+const DEEPEST_STACK = 100;
+const FRAME_NAME = /\btoolpageCall(\d+)\b/;
 
 const owners = new WeakMap<object, Call>();
+/** The calls whose tools have not returned. */
+const awaited = new Map<number, Call>();
 let ambient: Call | undefined;
-let remaining = 0;
-let fading: Promise<void> | undefined;
-
-async function fade(): Promise<void> {
-  while (remaining-- > 0) await undefined;
-  ambient = undefined;
-  fading = undefined;
-}
+let entries = 0;
 
 /** Gives the rest of this task to `call`. Resolves when its microtasks have run. */
-export function enter(call: Call): Promise<void> {
+export async function enter(call: Call): Promise<void> {
   ambient = call;
-  remaining = MICROTASKS;
-  fading ??= fade();
-  return fading;
+  const entry = ++entries;
+  for (let left = MICROTASKS; left > 0 && entry === entries; left--) await undefined;
+  if (entry === entries) ambient = undefined;
 }
 
 /** Gives `call` the listeners of an event, or of every event at a target. */
@@ -40,8 +37,39 @@ export function own(eventOrTarget: Event | EventTarget, call: Call): void {
   owners.set(eventOrTarget, call);
 }
 
+/** Awaits a tool in a function named after its call. That name then shows in the stack of whatever the tool awaits. */
+export function awaitAs(call: Call, run: () => unknown): Promise<unknown> {
+  const name = `toolpageCall${call.id}`;
+  const named = {
+    async [name](): Promise<unknown> {
+      awaited.set(call.id, call);
+      try {
+        return await run();
+      } finally {
+        awaited.delete(call.id);
+      }
+    },
+  };
+  return (named[name] as () => Promise<unknown>)();
+}
+
+export function forget(call: Call): void {
+  awaited.delete(call.id);
+  if (ambient === call) ambient = undefined;
+}
+
+function fromStack(): Call | undefined {
+  const settings = Error as { stackTraceLimit?: number };
+  const { stackTraceLimit } = settings;
+  Reflect.set(settings, 'stackTraceLimit', DEEPEST_STACK);
+  const { stack } = new Error();
+  Reflect.set(settings, 'stackTraceLimit', stackTraceLimit);
+  return awaited.get(Number(FRAME_NAME.exec(`${stack}`)?.[1]));
+}
+
 export function cause(): Call | undefined {
   if (ambient) return ambient;
   const { event } = window;
-  return event && (owners.get(event) ?? owners.get(event.target as EventTarget));
+  const owner = event && (owners.get(event) ?? owners.get(event.target as EventTarget));
+  return owner || (awaited.size > 0 ? fromStack() : undefined);
 }

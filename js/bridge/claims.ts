@@ -27,9 +27,12 @@ function onClick(event: Event): void {
   claimLink(event.composedPath()[0]);
 }
 
-/** Safe to repeat, which matters because `document.open()` drops a window's listeners. */
+/** Done for every call, because `document.open()` drops a window's listeners. */
 export function listenForClaims(): void {
-  globalThis.navigation?.addEventListener('navigate', onNavigate);
+  (navigation as Navigation | undefined)?.addEventListener('navigate', onNavigate);
+  // A frame can send the page around it elsewhere. It sees its own element only if that page has the same origin.
+  if (window.frameElement && window.parent === window.top)
+    window.parent.navigation?.addEventListener('navigate', onNavigate);
   addEventListener('submit', onSubmit, true);
   addEventListener('click', onClick, true);
 }

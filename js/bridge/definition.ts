@@ -1,6 +1,7 @@
 // A tool's definition as JSON text: what the host is told, and what two registrations are compared by.
 
 import { controlsOf, submitsItself } from './form-elements.ts';
+import { limits } from './host.ts';
 import { stringify } from './natives.ts';
 
 // Schemas travel as text inside the definition, so that an odd one cannot spoil the message.
@@ -9,15 +10,22 @@ function schemaText(schema: unknown): string | undefined {
   return typeof schema === 'string' ? schema : stringify(schema);
 }
 
+function words({ title, description, inputSchema, outputSchema }: ToolDescription): object {
+  const texts = { title: `${title ?? ''}`, description: `${description}` };
+  const schemas = { inputSchema: schemaText(inputSchema), outputSchema: schemaText(outputSchema) };
+  const exceeds = (parts: object, limit: number): boolean =>
+    Object.values(parts).some((part) => part?.length > limit);
+  if (exceeds(texts, limits.descriptionChars)) return { title: '', description: '', withheld: 'description' };
+  if (exceeds(schemas, limits.schemaChars)) return { title: '', description: '', withheld: 'schema' };
+  return { ...texts, ...schemas };
+}
+
 export function define(tool: ToolDescription, form?: HTMLFormElement): string {
   const hints = tool.annotations;
   const passwords = form && controlsOf(form).filter(({ type }) => type === 'password');
   return stringify({
     name: `${tool.name}`,
-    title: `${tool.title ?? ''}`,
-    description: `${tool.description}`,
-    inputSchema: schemaText(tool.inputSchema),
-    outputSchema: schemaText(tool.outputSchema),
+    ...words(tool),
     annotations: {
       readOnlyHint: !!hints?.readOnlyHint,
       untrustedContentHint: !!hints?.untrustedContentHint,

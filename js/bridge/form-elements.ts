@@ -24,8 +24,8 @@ function collect(root: ParentNode, wanted: Set<string>, found: Map<string, HTMLF
   }
   if (wanted.size === 0) return;
   for (const element of root.querySelectorAll('*')) {
-    const inner = element.shadowRoot ?? shadowRoots.get(element);
-    if (inner instanceof ShadowRoot) collect(inner, wanted, found);
+    const inner = shadowRootOf(element);
+    if (inner) collect(inner, wanted, found);
   }
 }
 
@@ -33,6 +33,25 @@ export function findForms(names: string[]): Map<string, HTMLFormElement> {
   const found = new Map<string, HTMLFormElement>();
   if (names.length > 0) collect(document, new Set(names), found);
   return found;
+}
+
+export function concernsFormTool({
+  target,
+  attributeName,
+  addedNodes,
+  removedNodes,
+}: MutationRecord): boolean {
+  const element = target instanceof Element ? target : target.parentElement;
+  if (attributeName?.startsWith('tool') || element?.closest('form[toolname]')) return true;
+  const holdsOne = (node: Node): boolean =>
+    node instanceof Element &&
+    (node.matches('form[toolname]') || node.querySelector('form[toolname]') !== null);
+  return [...addedNodes, ...removedNodes].some(holdsOne);
+}
+
+export function shadowRootOf(element: Element): ShadowRoot | undefined {
+  const root = element.shadowRoot ?? shadowRoots.get(element);
+  return root instanceof ShadowRoot ? root : undefined;
 }
 
 const observed = new WeakSet<HTMLFormElement>();

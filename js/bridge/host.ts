@@ -6,6 +6,8 @@ export interface Limits {
   resultBytes: number;
   tools: number;
   definitionChars: number;
+  descriptionChars: number;
+  schemaChars: number;
 }
 
 export interface ToolsReport {

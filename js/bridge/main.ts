@@ -1,6 +1,6 @@
 // The bridge: runs in every frame before the page's scripts. The host calls these exports by name.
 
-import { listenForClaims, watchClaims } from './claims.ts';
+import { watchClaims } from './claims.ts';
 import { watchErrors } from './diagnosis.ts';
 import { watchResponses } from './form-call.ts';
 import { watchShadowRoots } from './form-elements.ts';
@@ -10,6 +10,7 @@ import { watchWork } from './work.ts';
 export { abort, aftermath, call, resume, submit } from './calls.ts';
 export { readContent, readText } from './content.ts';
 export { diagnose } from './diagnosis.ts';
+export { recover } from './registry.ts';
 export { settle } from './settle.ts';
 
 /** For a document that arrived without this script running again. */
@@ -20,7 +21,6 @@ export function reintroduce(): void {
 
 watchWork();
 watchClaims();
-listenForClaims();
 watchShadowRoots();
 watchResponses();
 watchErrors();

@@ -3,7 +3,7 @@
 
 import { define } from './definition.ts';
 import { recordProblem } from './diagnosis.ts';
-import { findForms, keepFresh } from './form-elements.ts';
+import { concernsFormTool, findForms, keepFresh } from './form-elements.ts';
 import { limits, type ToolsReport, tell } from './host.ts';
 import { intercept, now, startTimer } from './natives.ts';
 import { beats, begin, signalProgress } from './work.ts';
@@ -15,8 +15,7 @@ export type Entry =
 /** The least time between reports that nobody is waiting for. */
 const REPORT_GAP_MS = 50;
 
-const prototype: ModelContext | undefined =
-  document.modelContext && Object.getPrototypeOf(document.modelContext);
+const prototype = globalThis.ModelContext?.prototype;
 const getTools = prototype?.getTools;
 export const executeTool = prototype?.executeTool;
 
@@ -54,13 +53,32 @@ function markDirty(name?: string): void {
 }
 
 /** A frame or popup keeps its window, and so this bridge, when its first blank document is replaced. */
-export function followDocument(): void {
+export function followDocument(isInUse = false): void {
+  // Chromium 156 crashes if that window has asked for the blank document's context, so only the page may do that.
+  if (document.URL === 'about:blank' && !isInUse && !document.querySelector('form[toolname]')) return;
   if (document.modelContext === context) return;
   context = document.modelContext;
   context?.addEventListener('toolchange', () => markDirty());
   scripted.clear();
   browserOwned.clear();
   reportAfresh();
+}
+
+const formChanges = new MutationObserver((records) => {
+  if (!dirty && records.some(concernsFormTool)) markDirty();
+});
+
+/** The browser tells of a changed form a moment later, which is too late for the reply of the call that changed it. */
+export function watchFormChanges(isOn: boolean): void {
+  if (isOn)
+    formChanges.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  else formChanges.disconnect();
+}
+
+/** Stopping an endless loop also drops the microtasks that were queued, and with them the end of a sync. */
+export function recover(): void {
+  syncing = undefined;
+  markDirty();
 }
 
 export function reportAfresh(): void {
@@ -181,7 +199,7 @@ export function watchRegistry(): void {
   if (!prototype) return;
   followDocument();
   intercept(prototype, 'registerTool', (proceed, self, [tool, options]) => {
-    followDocument();
+    followDocument(true);
     const registration = proceed() as Promise<void>;
     if (self !== context) return registration;
     try {

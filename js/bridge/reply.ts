@@ -32,7 +32,7 @@ export function messageOf(error: unknown): string {
 }
 
 export function threw(error: unknown): Reply {
-  return { end: 'threw', message: messageOf(error) };
+  return { end: 'threw', message: messageOf(error) || 'the tool threw an empty message' };
 }
 
 function isTooLarge(text: string): boolean {

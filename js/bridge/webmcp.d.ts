@@ -44,5 +44,6 @@ interface JSON {
   rawJSON(text: string): unknown;
 }
 
+declare var ModelContext: { prototype: ModelContext } | undefined;
 declare var ToolActivatedEvent: (new (type: string, init: { toolName: string }) => Event) | undefined;
 declare var ToolCancelEvent: typeof ToolActivatedEvent;

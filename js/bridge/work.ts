@@ -9,7 +9,7 @@ export interface Timer {
   readonly rhythm: string;
   readonly delay: number;
   readonly callback: Callable;
-  /** Set for a `setTimeout` that a call started. */
+  /** Set for a timeout or an animation frame that a call started. */
   readonly owner: Call | undefined;
 }
 
@@ -70,7 +70,7 @@ function watchTimers(start: string, stop: string, pool: string): void {
       rhythm: `${pool}${delay}`,
       delay,
       callback: callback as Callable,
-      owner: start === 'setTimeout' ? caller : undefined,
+      owner: start === 'setTimeout' || pool === 'frame' ? caller : undefined,
     };
     args[0] = function (this: unknown, ...values: unknown[]): unknown {
       if (repeats) timer.due = now() + delay;

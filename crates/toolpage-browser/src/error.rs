@@ -61,6 +61,17 @@ pub enum Error {
         /// The end of its error output.
         said: String,
     },
+    /// No browser answers at the endpoint that was named.
+    #[error(
+        "no browser can be reached at {endpoint}: {reason}. Start one with --remote-debugging-port and \
+         --enable-features=WebMCP, or correct --cdp."
+    )]
+    Unreachable {
+        /// Its origin.
+        endpoint: String,
+        /// What went wrong.
+        reason: String,
+    },
     /// The browser, the tab or the frame has gone.
     #[error("the browser or the tab has gone. Open the page again.")]
     Gone,

@@ -17,6 +17,8 @@ pub type Listener = Arc<dyn Fn(Event) + Send + Sync>;
 pub enum Event {
     /// A subframe was added.
     FrameAdded { frame: FrameId, parent: FrameId },
+    /// A frame already had this address when we attached.
+    FrameFound { frame: FrameId, url: String },
     /// A subframe was removed.
     FrameRemoved { frame: FrameId },
     /// The page wants to navigate. This comes before the reply to the script that asked.

@@ -34,6 +34,8 @@ pub const KEPT_RESULT_BYTES: usize = 128 * MIB;
 pub const APPROVAL_WAIT: Duration = Duration::from_secs(10 * 60);
 /// How long the background host keeps a page that nobody uses.
 pub const UNUSED_PAGE: Duration = Duration::from_secs(24 * 60 * 60);
+/// How long an HTTP server keeps a session, or a page without one, that nobody uses.
+pub const UNUSED_OVER_HTTP: Duration = Duration::from_secs(60 * 60);
 
 /// A size as the docs and messages state it, such as `64 MiB`.
 pub fn size(bytes: usize) -> String {

@@ -24,3 +24,9 @@ pub fn in_frame(name: &str, origin: &str, twin: usize) -> String {
     let suffix = digest(origin, 12);
     if twin == 0 { format!("{name}~{suffix}") } else { format!("{name}~{suffix}-{}", twin + 1) }
 }
+
+/// The name that the first of a tool's twins has.
+pub fn first_twin(name: &str) -> &str {
+    let count = name.find('~').and_then(|suffix| Some(suffix + name[suffix..].find('-')?));
+    &name[..count.unwrap_or(name.len())]
+}

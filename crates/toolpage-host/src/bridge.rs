@@ -14,6 +14,8 @@ const SOURCE: &str = include_str!("../assets/bridge.js");
 pub(crate) fn setup() -> TabSetup {
     let limits = json!({
         "resultBytes": limits::RESULT_BYTES,
+        "descriptionChars": limits::DESCRIPTION_BYTES,
+        "schemaChars": limits::SCHEMA_BYTES,
         "tools": limits::TOOLS_PER_PAGE,
         "definitionChars": limits::DEFINITION_BYTES_PER_PAGE,
     });
@@ -58,6 +60,8 @@ pub(crate) struct Definition {
     output_schema: Option<String>,
     annotations: Annotations,
     form: Option<Form>,
+    /// The part that was too large to send.
+    withheld: Option<String>,
 }
 
 impl Definition {
@@ -68,9 +72,11 @@ impl Definition {
     /// The limit that it is past, if any.
     pub fn excess(&self) -> Option<String> {
         let schemas = self.input_schema.iter().chain(&self.output_schema);
-        if self.description.len().max(self.title.len()) > limits::DESCRIPTION_BYTES {
+        if self.withheld.as_deref() == Some("description")
+            || self.description.len().max(self.title.len()) > limits::DESCRIPTION_BYTES
+        {
             Some(format!("its description is over the limit of {}", limits::size(limits::DESCRIPTION_BYTES)))
-        } else if schemas.map(String::len).max() > Some(limits::SCHEMA_BYTES) {
+        } else if self.withheld.is_some() || schemas.map(String::len).max() > Some(limits::SCHEMA_BYTES) {
             Some(format!("its schema is over the limit of {}", limits::size(limits::SCHEMA_BYTES)))
         } else {
             None

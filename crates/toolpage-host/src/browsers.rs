@@ -21,10 +21,6 @@ impl BrowserSlot {
         Arc::new(Self { launch, current: Mutex::default() })
     }
 
-    pub fn is_headed(&self) -> bool {
-        self.launch.headed
-    }
-
     /// The running browser. It counts as in use for as long as the result is held.
     pub async fn get(self: &Arc<Self>) -> Result<Arc<Browser>, Error> {
         let mut current = self.current.lock().await;

@@ -3,17 +3,18 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
-use toolpage_browser::Browser;
+use toolpage_browser::Context;
 use toolpage_core::address::origin_of;
-use toolpage_core::limits;
-use url::Url;
+use toolpage_core::{Policy, limits};
 
 use crate::browsers::BrowserSlot;
 use crate::call::Calls;
 use crate::folder::Folder;
 use crate::log::Log;
 use crate::page::{Needs, Surroundings};
-use crate::{BrowserError, Call, Error, Handles, Options, Page, Target, Timing, lock, random_name};
+use crate::{
+    BrowserError, Call, Error, Handles, LoadFailure, Options, Page, Target, Timing, lock, random_name,
+};
 
 /// Opens pages in one browser, which starts when it is first needed. Cloning gives another handle to the same host.
 ///
@@ -26,7 +27,19 @@ pub(crate) struct Shared {
     options: Options,
     browser: Arc<BrowserSlot>,
     pub calls: Arc<Calls>,
+    /// Set for a host that shares its browser with others.
+    callers: Option<Callers>,
+    context: tokio::sync::Mutex<Option<Arc<Context>>>,
     pages: Mutex<Pages>,
+}
+
+/// Who uses a host that is kept [apart](Host::apart).
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Callers {
+    /// One caller, whose pages share cookies.
+    One,
+    /// Callers that cannot be told apart. Each page has cookies of its own, and is reached only by its handle.
+    Strangers,
 }
 
 #[derive(Default)]
@@ -90,7 +103,14 @@ impl Host {
     pub fn new(options: Options) -> Result<Self, Error> {
         let log = options.log.as_deref().map(Log::open).transpose()?;
         let browser = BrowserSlot::new(options.launch.clone());
-        Ok(Self(Arc::new(Shared { options, browser, calls: Calls::new(log), pages: Mutex::default() })))
+        Ok(Self(Arc::new(Shared {
+            options,
+            browser,
+            calls: Calls::new(log.map(Arc::new)),
+            callers: None,
+            context: tokio::sync::Mutex::default(),
+            pages: Mutex::default(),
+        })))
     }
 
     /// Starts the browser ahead of the first [`Host::open`], and returns its name and version.
@@ -98,7 +118,21 @@ impl Host {
         Ok(self.0.browser.get().await?.product().to_owned())
     }
 
-    /// Opens a page, and waits until it has settled.
+    /// A host for other callers that shares this one's browser, policy and log, and none of its pages,
+    /// cookies or calls.
+    pub fn apart(&self, callers: Callers) -> Self {
+        let Shared { options, browser, calls, .. } = &*self.0;
+        Self(Arc::new(Shared {
+            options: Options { handles: Handles::Unguessable, ..options.clone() },
+            browser: browser.clone(),
+            calls: Calls::new(calls.log.clone()),
+            callers: Some(callers),
+            context: tokio::sync::Mutex::default(),
+            pages: Mutex::default(),
+        }))
+    }
+
+    /// Opens a page in a new tab, and waits until it has settled.
     pub async fn open(&self, target: &Target, timing: Timing) -> Result<Page, Error> {
         let _place = self.0.reserve()?;
         let mut policy = self.0.options.policy.clone();
@@ -115,35 +149,66 @@ impl Host {
             }
         };
         policy.check_url(&url)?;
-        let surroundings = |browser| Surroundings {
+        let page = match self.blank_page(&policy, &folder).await {
+            // The browser may have died a moment ago, before we could notice.
+            Err(BrowserError::Gone) => self.blank_page(&policy, &folder).await?,
+            other => other?,
+        };
+        page.load(&url, timing).await?;
+        self.0.register(&page)?;
+        Ok(page)
+    }
+
+    /// Like [`Host::open`], but in a running browser it adopts a tab that is at that address already, as it is.
+    ///
+    /// That tab is a person's own, so only a target that a person named may be passed here.
+    pub async fn open_or_adopt(&self, target: &Target, timing: Timing) -> Result<Page, Error> {
+        let Shared { options, callers, .. } = &*self.0;
+        let (Target::Url(url), Some(_), None) = (target, &options.launch.running, callers) else {
+            return self.open(target, timing).await;
+        };
+        options.policy.check_url(url)?;
+        let (place, browser) = (self.0.reserve()?, self.0.browser.get().await?);
+        let Some(tab) = browser.existing_tab(url).await? else {
+            drop(place);
+            return self.open(target, timing).await;
+        };
+        let surroundings = self.surroundings(&options.policy, Needs::new(browser, None, None));
+        let (page, ready) = Page::attach(tab, Surroundings { is_watched: true, ..surroundings }, false);
+        let silent = |_| Error::Load { url: url.to_string(), failure: LoadFailure::Timeout(timing.timeout) };
+        tokio::time::timeout(timing.timeout, ready).await.map_err(silent)??;
+        page.tools(timing).await?;
+        self.0.register(&page)?;
+        Ok(page)
+    }
+
+    fn surroundings(&self, policy: &Policy, needs: Needs) -> Surroundings {
+        Surroundings {
             host: Arc::downgrade(&self.0),
             calls: Arc::downgrade(&self.0.calls),
             policy: Arc::new(policy.clone()),
-            is_headed: self.0.browser.is_headed(),
-            needs: Needs::new(browser, folder.clone()),
-        };
-        let page = match self.blank_page(&surroundings).await {
-            // The browser may have died a moment ago, before we could notice.
-            Err(BrowserError::Gone) => self.blank_page(&surroundings).await?,
-            other => other?,
-        };
-        self.finish_opening(page, &url, timing).await
+            is_watched: self.0.options.launch.headed,
+            needs,
+        }
     }
 
-    async fn blank_page(
-        &self,
-        surroundings: impl Fn(Arc<Browser>) -> Surroundings,
-    ) -> Result<Page, BrowserError> {
+    async fn blank_page(&self, policy: &Policy, folder: &Option<Arc<Folder>>) -> Result<Page, BrowserError> {
         let browser = self.0.browser.get().await?;
-        let tab = browser.new_tab(None).await?;
-        let (page, ready) = Page::attach(tab, surroundings(browser));
+        let context = match self.0.callers {
+            None => None,
+            Some(Callers::Strangers) => Some(Arc::new(browser.new_context().await?)),
+            Some(Callers::One) => {
+                let mut context = self.0.context.lock().await;
+                if !context.as_ref().is_some_and(|context| context.is_alive()) {
+                    *context = Some(Arc::new(browser.new_context().await?));
+                }
+                context.clone()
+            }
+        };
+        let tab = browser.new_tab(context.as_deref()).await?;
+        let (page, ready) =
+            Page::attach(tab, self.surroundings(policy, Needs::new(browser, context, folder.clone())), true);
         ready.await.map(|()| page)
-    }
-
-    async fn finish_opening(&self, page: Page, url: &Url, timing: Timing) -> Result<Page, Error> {
-        page.load(url, timing).await?;
-        self.0.register(&page)?;
-        Ok(page)
     }
 
     /// The open pages, oldest first.
@@ -153,14 +218,14 @@ impl Host {
 
     /// The open pages, unless they belong to callers that must not learn of each other's.
     pub fn callers_pages(&self) -> Option<Vec<Page>> {
-        (!matches!(self.0.options.handles, Handles::Unguessable)).then(|| self.pages())
+        (self.0.callers != Some(Callers::Strangers)).then(|| self.pages())
     }
 
     /// The page with `handle`, which may be left out while exactly one is open.
     pub fn page(&self, handle: Option<&str>) -> Result<Page, Error> {
         let pages = self.0.pages();
         // A caller that was not given a page's handle must not learn it, or reach the page without it.
-        let is_private = matches!(self.0.options.handles, Handles::Unguessable);
+        let is_private = self.0.callers == Some(Callers::Strangers);
         let open =
             || pages.open.iter().filter(|_| !is_private).map(|page| page.handle().to_owned()).collect();
         let page = match (handle, &pages.open[..]) {
@@ -185,7 +250,8 @@ impl Host {
         self.0.calls.running()
     }
 
-    /// Cancels every call, closes every page and ends the browser. Returns when nothing of it is left.
+    /// Cancels every call, closes every page and, unless the host is one kept apart, ends the browser.
+    /// Returns when nothing of it is left.
     pub async fn shutdown(&self) {
         let calls = self.calls();
         calls.iter().for_each(Call::cancel);
@@ -193,6 +259,8 @@ impl Host {
             call.ended().await;
         }
         self.pages().iter().for_each(Page::close);
-        self.0.browser.close().await;
+        if self.0.callers.is_none() {
+            self.0.browser.close().await;
+        }
     }
 }

@@ -19,11 +19,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use call::{Call, Input};
 pub use error::{Error, LoadFailure};
 pub use home::Home;
-pub use host::Host;
+pub use host::{Callers, Host};
 pub use options::{Approval, CallOptions, Handles, Options, Timing};
 pub use page::{News, Page};
 pub use target::Target;
-pub use toolpage_browser::{Error as BrowserError, Installed, Launch, installed, is_root};
+pub use toolpage_browser::{Browser, Error as BrowserError, Installed, Launch, installed, is_root};
 
 /// `length` letters and digits that nobody can guess, at five bits each.
 pub fn random_name(length: usize) -> String {

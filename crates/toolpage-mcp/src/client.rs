@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use rmcp::model::CallToolResult;
-use toolpage_core::{Outcome, Reply, Tools};
+use toolpage_core::{Outcome, Reply, Tools, limits};
 use toolpage_host::{Call, Error, Host, News, Page, Target, lock, random_name};
 
 use crate::ServeOptions;
@@ -40,11 +40,16 @@ impl Client {
         let is_named = |target: &Target| target.to_string() == url;
         let named = self.options.pages.iter().position(|page| page.text == url || is_named(&page.target));
         let named = named.or_else(|| self.mirror.last_at(url));
-        let target = match named {
-            Some(index) => self.options.pages[index].target.clone(),
-            None => Target::web(url)?,
+        let page = match named {
+            Some(index) => {
+                self.host.open_or_adopt(&self.options.pages[index].target, self.options.timing).await?
+            }
+            None => self.host.open(&Target::web(url)?, self.options.timing).await?,
         };
-        let page = self.host.open(&target, self.options.timing).await?;
+        // A stranger never says goodbye.
+        if self.host.callers_pages().is_none() {
+            page.close_when_unused(limits::UNUSED_OVER_HTTP);
+        }
         named.into_iter().for_each(|index| self.mirror.replace_if_closed(index, &page));
         Ok(self.show(&page, &page.listing().await?, &Selection::default()))
     }

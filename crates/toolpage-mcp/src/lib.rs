@@ -5,6 +5,7 @@
 mod approval;
 mod client;
 mod fixed;
+mod http;
 mod listing;
 mod mirror;
 mod render;
@@ -13,6 +14,7 @@ mod stdio;
 
 use toolpage_host::{Target, Timing};
 
+pub use http::{HttpOptions, HttpServer};
 pub use stdio::serve_stdio;
 
 /// How a server treats its clients.
@@ -41,4 +43,12 @@ pub enum Error {
     /// The client's first messages were not MCP.
     #[error("the MCP client could not be served: {0}")]
     Handshake(String),
+    /// The address cannot be listened on.
+    #[error("{address} cannot be listened on: {source}. Give another with --http.")]
+    Listen {
+        /// The address.
+        address: std::net::SocketAddr,
+        /// The system's reason.
+        source: std::io::Error,
+    },
 }

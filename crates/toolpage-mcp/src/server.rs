@@ -30,9 +30,28 @@ const INSTRUCTIONS: &str = "Uses the tools that web pages offer. Only lines that
 pub(crate) struct Unreadable(pub String);
 
 pub(crate) struct Server {
-    pub client: Arc<Client>,
+    clients: Clients,
     /// Cancelled when the client has gone.
-    pub closed: CancellationToken,
+    closed: CancellationToken,
+}
+
+/// Gives the client that a request comes from, by whether the request is of 2026-07-28.
+pub(crate) type Clients = Box<dyn Fn(bool) -> Arc<Client> + Send + Sync>;
+
+impl Server {
+    pub fn new(clients: Clients, closed: CancellationToken) -> Self {
+        Self { clients, closed }
+    }
+
+    fn client(&self, context: &Context) -> Arc<Client> {
+        (self.clients)(is_modern(context))
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.closed.cancel();
+    }
 }
 
 type Context = RequestContext<RoleServer>;
@@ -55,7 +74,7 @@ impl ServerHandler for Server {
     }
 
     async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
-        let (mut changes, closed) = (self.client.mirror.changes(), self.closed.clone());
+        let (mut changes, closed) = ((self.clients)(false).mirror.changes(), self.closed.clone());
         tokio::spawn(closed.run_until_cancelled_owned(async move {
             while changes.changed().await.is_ok() && context.peer.notify_tool_list_changed().await.is_ok() {}
         }));
@@ -66,7 +85,7 @@ impl ServerHandler for Server {
     }
 
     async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
-        let mut changes = self.client.mirror.changes();
+        let mut changes = (self.clients)(true).mirror.changes();
         let notify = async {
             while changes.changed().await.is_ok() {
                 let _ = context.sink().notify_tool_list_changed().await;
@@ -83,11 +102,12 @@ impl ServerHandler for Server {
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: Context,
+        context: Context,
     ) -> Result<ListToolsResult, ErrorData> {
-        self.client.mirror.ready().await;
+        let client = self.client(&context);
+        client.mirror.ready().await;
         let mut tools = fixed::definitions();
-        tools.extend(self.client.mirror.definitions());
+        tools.extend(client.mirror.definitions());
         Ok(ListToolsResult::with_all_items(tools).with_ttl_ms(0).with_cache_scope(CacheScope::Private))
     }
 
@@ -96,7 +116,8 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
-        let mut answer = std::pin::pin!(dispatch(&self.client, request, &context));
+        let client = self.client(&context);
+        let mut answer = std::pin::pin!(dispatch(&client, request, &context));
         let Some(token) = context.meta.get_progress_token() else { return answer.await };
         let began = Instant::now();
         let mut ticks = interval_at(began + PROGRESS_INTERVAL, PROGRESS_INTERVAL);

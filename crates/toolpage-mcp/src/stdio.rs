@@ -36,7 +36,8 @@ const DRAIN_LIMIT: Duration = Duration::from_secs(2);
 /// Serves one client until it closes its end. The caller shuts the host down afterwards.
 pub async fn serve_stdio(host: Host, options: ServeOptions) -> Result<(), Error> {
     let closed = CancellationToken::new();
-    let server = Server { client: Arc::new(Client::new(host, Arc::new(options))), closed: closed.clone() };
+    let client = Arc::new(Client::new(host, Arc::new(options)));
+    let server = Server::new(Box::new(move |_| client.clone()), closed.clone());
     let (input, output) = streams();
     let lines = Lines {
         input: BufReader::with_capacity(64 << 10, input),

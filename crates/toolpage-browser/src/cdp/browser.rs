@@ -1,4 +1,4 @@
-//! A running browser.
+//! A running browser: one that we started, or one that we are connected to.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -6,29 +6,39 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
+use tokio::sync::watch;
+use tokio::task::AbortHandle;
 use tokio::time::timeout;
+use url::Url;
 
 use super::link::Link;
 use super::targets::Targets;
-use super::{Tab, events, pipe};
+use super::{Tab, events, pipe, socket};
 use crate::launch::Process;
 use crate::{Error, FrameId, Launch, TabSetup};
 
 const START_LIMIT: Duration = Duration::from_secs(60);
-/// How long a browser gets to write out a profile that is kept.
-const SAVE_LIMIT: Duration = Duration::from_secs(10);
+/// How long a browser gets to write out a profile that is kept, or to close our tabs.
+const CLOSE_LIMIT: Duration = Duration::from_secs(10);
 
-/// A browser that we started. Dropping it ends it; [`Browser::close`] also waits for that.
+/// A browser. Dropping it ends one that we started; [`Browser::close`] also waits for that.
 pub struct Browser {
     targets: Arc<Targets>,
-    process: Arc<Process>,
+    owner: Owner,
+    /// Its sender goes with the connection.
+    connected: watch::Receiver<()>,
     product: String,
 }
 
-/// Tabs that share cookies and storage with each other, and with no others.
-#[derive(Debug, Clone, Deserialize)]
+enum Owner {
+    Us(Arc<Process>),
+    /// Aborting the task disconnects.
+    Another(AbortHandle),
+}
+
+/// Tabs that share cookies and storage with each other, and with no others. Dropping it closes them.
 pub struct Context {
-    #[serde(rename = "browserContextId")]
+    link: Arc<Link>,
     id: String,
 }
 
@@ -39,34 +49,91 @@ struct Version {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Created {
+struct Target {
     target_id: FrameId,
+    #[serde(default)]
+    url: String,
 }
 
 impl Browser {
-    /// Starts a browser, and waits for its first answer.
+    /// Starts a browser, or connects to the one that `launch` names, and waits for its first answer.
     pub async fn launch(launch: &Launch, setup: &TabSetup) -> Result<Self, Error> {
-        let (process, commands, replies) = Process::spawn(launch)?;
+        let browser = match &launch.running {
+            Some(endpoint) => Self::connect(endpoint, setup).await?,
+            None => Self::spawn(launch, setup, None)?,
+        };
+        browser.link().send(None, "Target.setAutoAttach", Targets::auto_attach(&["page"]));
+        if launch.running.is_none() {
+            // A page must not be able to put files on the user's disk.
+            browser.link().send(None, "Browser.setDownloadBehavior", json!({"behavior": "deny"}));
+        }
+        browser.answered().await
+    }
+
+    /// Starts a browser that shows `url` to a person. No tab is attached to, so sites see an ordinary browser.
+    pub async fn show(launch: &Launch, url: &Url) -> Result<Self, Error> {
+        Self::spawn(launch, &TabSetup { preload: String::new() }, Some(url))?.answered().await
+    }
+
+    fn spawn(launch: &Launch, setup: &TabSetup, shown: Option<&Url>) -> Result<Self, Error> {
+        let (process, commands, replies) = Process::spawn(launch, shown)?;
         let (link, outgoing) = Link::new();
-        let targets = Targets::new(link.clone(), setup);
-        let mut browser =
-            Self { targets: targets.clone(), process: Arc::new(process), product: String::new() };
-        let process = browser.process.clone();
-        tokio::spawn(pipe::write(commands, outgoing));
+        let (targets, process) = (Targets::new(link, setup), Arc::new(process));
+        let (connection, connected) = watch::channel(());
+        let browser = Self {
+            targets: targets.clone(),
+            owner: Owner::Us(process.clone()),
+            connected,
+            product: String::new(),
+        };
+        let writer = tokio::spawn(pipe::write(commands, outgoing));
         tokio::spawn(async move {
             pipe::read(replies, events::is_wanted, |message| targets.receive(message)).await;
             targets.close();
+            writer.abort();
+            drop(connection);
             process.end().await;
         });
-
-        link.send(None, "Target.setAutoAttach", Targets::auto_attach("page"));
-        // A page must not be able to put files on the user's disk.
-        link.send(None, "Browser.setDownloadBehavior", json!({"behavior": "deny"}));
-        match timeout(START_LIMIT, link.request::<Version>(None, "Browser.getVersion", json!({}))).await {
-            Ok(Ok(version)) => browser.product = version.product,
-            _ => return Err(browser.process.failure().await),
-        }
         Ok(browser)
+    }
+
+    async fn connect(endpoint: &Url, setup: &TabSetup) -> Result<Self, Error> {
+        let silent = || Error::Unreachable {
+            endpoint: endpoint.origin().ascii_serialization(),
+            reason: "no answer came".to_owned(),
+        };
+        let socket = timeout(START_LIMIT, socket::connect(endpoint)).await.map_err(|_| silent())??;
+        let (link, outgoing) = Link::new();
+        let targets = Targets::new(link, setup);
+        let (connection, connected) = watch::channel(());
+        let receiver = targets.clone();
+        let task = tokio::spawn(async move {
+            socket::carry(socket, outgoing, |message| {
+                if events::is_wanted(message) {
+                    receiver.receive(message)
+                }
+            })
+            .await;
+            receiver.close();
+            drop(connection);
+        });
+        Ok(Self { targets, owner: Owner::Another(task.abort_handle()), connected, product: String::new() })
+    }
+
+    async fn answered(mut self) -> Result<Self, Error> {
+        match (
+            timeout(START_LIMIT, self.link().request::<Version>(None, "Browser.getVersion", json!({}))).await,
+            &self.owner,
+        ) {
+            (Ok(Ok(version)), _) => self.product = version.product,
+            (_, Owner::Us(process)) => return Err(process.failure().await),
+            (_, Owner::Another(_)) => return Err(Error::Gone),
+        }
+        Ok(self)
+    }
+
+    fn link(&self) -> &Arc<Link> {
+        &self.targets.link
     }
 
     /// The browser's name and version, such as `Chrome/156.0.8078.73`.
@@ -76,25 +143,27 @@ impl Browser {
 
     /// Whether it still runs.
     pub fn is_alive(&self) -> bool {
-        !self.targets.link.is_closed()
+        !self.link().is_closed()
     }
 
-    /// Makes a context of its own, which lasts until [`Browser::close_context`].
+    /// Waits until it has ended, or our connection to it has.
+    pub async fn ended(&self) {
+        let _ = self.connected.clone().changed().await;
+    }
+
+    /// Makes a context of its own.
     pub async fn new_context(&self) -> Result<Context, Error> {
-        let link = &self.targets.link;
-        let context: Context =
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Created {
+            browser_context_id: String,
+        }
+        let link = self.link().clone();
+        let created: Created =
             link.request(None, "Target.createBrowserContext", json!({"disposeOnDetach": true})).await?;
-        link.send(
-            None,
-            "Browser.setDownloadBehavior",
-            json!({"behavior": "deny", "browserContextId": context.id}),
-        );
-        Ok(context)
-    }
-
-    /// Closes a context's tabs and forgets its data.
-    pub fn close_context(&self, context: &Context) {
-        self.targets.link.send(None, "Target.disposeBrowserContext", json!({"browserContextId": context.id}));
+        let id = created.browser_context_id;
+        link.send(None, "Browser.setDownloadBehavior", json!({"behavior": "deny", "browserContextId": id}));
+        Ok(Context { link, id })
     }
 
     /// Opens a blank tab, paused until [`Tab::start`].
@@ -104,25 +173,80 @@ impl Browser {
         if let Some(context) = context {
             params["browserContextId"] = context.id.clone().into();
         }
-        let created: Created = self.targets.link.request(None, "Target.createTarget", params).await?;
+        let created: Target = self.link().request(None, "Target.createTarget", params).await?;
         expectation.claim(created.target_id)
     }
 
-    /// Ends the browser, and returns when neither it nor a throwaway profile is left.
-    pub async fn close(&self) {
-        if self.process.keeps_profile() {
-            let _ = timeout(
-                SAVE_LIMIT,
-                self.targets.link.request::<IgnoredAny>(None, "Browser.close", json!({})),
-            )
-            .await;
+    /// A tab that someone else has open at `url`. Any fragment will do, unless `url` has one.
+    pub async fn existing_tab(&self, url: &Url) -> Result<Option<Tab>, Error> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct All {
+            target_infos: Vec<Target>,
         }
-        self.process.end().await;
+        let all: All =
+            self.link().request(None, "Target.getTargets", json!({"filter": [{"type": "page"}]})).await?;
+        let is_there =
+            |tab: &Target| tab.url == url.as_str() || tab.url.split('#').next() == Some(url.as_str());
+        let Some(found) = all
+            .target_infos
+            .into_iter()
+            .find(|tab| is_there(tab) && !self.targets.is_attached(&tab.target_id))
+        else {
+            return Ok(None);
+        };
+        let expectation = self.targets.expect();
+        let attach = json!({"targetId": found.target_id, "flatten": true});
+        self.link().request::<IgnoredAny>(None, "Target.attachToTarget", attach).await?;
+        expectation.claim(found.target_id).map(Some)
+    }
+
+    /// Ends a browser that we started, and returns when neither it nor a throwaway profile is left.
+    /// Any other is only left, once it has taken our last commands.
+    pub async fn close(&self) {
+        let last_word = match &self.owner {
+            Owner::Us(process) => process.keeps_profile().then_some("Browser.close"),
+            Owner::Another(_) => Some("Browser.getVersion"),
+        };
+        if let Some(command) = last_word {
+            let _ = timeout(CLOSE_LIMIT, self.link().request::<IgnoredAny>(None, command, json!({}))).await;
+        }
+        self.let_go();
+        if let Owner::Us(process) = &self.owner {
+            process.end().await;
+        }
+    }
+
+    fn let_go(&self) {
+        match &self.owner {
+            Owner::Us(process) => {
+                // Given the time by its guard, a browser writes out its profile.
+                self.link().send(None, "Browser.close", json!({}));
+                process.abandon();
+            }
+            Owner::Another(connection) => {
+                connection.abort();
+                self.link().close();
+            }
+        }
     }
 }
 
 impl Drop for Browser {
     fn drop(&mut self) {
-        self.process.abandon();
+        self.let_go();
+    }
+}
+
+impl Context {
+    /// Whether its browser still runs.
+    pub fn is_alive(&self) -> bool {
+        !self.link.is_closed()
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        self.link.send(None, "Target.disposeBrowserContext", json!({"browserContextId": self.id}));
     }
 }

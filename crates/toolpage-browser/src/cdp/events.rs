@@ -134,6 +134,28 @@ pub(super) fn translate(
     Some(vec![event])
 }
 
+/// The frames in a reply to `Page.getFrameTree`, parents first.
+pub(super) fn existing_frames(reply: &str) -> Vec<Event> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Tree {
+        frame: Frame,
+        #[serde(default)]
+        child_frames: Vec<Tree>,
+    }
+    let mut waiting =
+        Vec::from_iter(parse_lossy::<HashMap<String, Tree>>(reply).unwrap_or_default().remove("frameTree"));
+    let mut events = Vec::new();
+    while let Some(Tree { frame, child_frames }) = waiting.pop() {
+        let added =
+            |child: &Tree| Event::FrameAdded { frame: child.frame.id.clone(), parent: frame.id.clone() };
+        events.extend(child_frames.iter().map(added));
+        events.push(Event::FrameFound { frame: frame.id, url: frame.url + &frame.url_fragment });
+        waiting.extend(child_frames);
+    }
+    events
+}
+
 fn runtime(name: &str, params: Params, session: &SessionId, realms: &mut Realms) -> Option<Event> {
     Some(match name {
         "executionContextCreated" => {

@@ -111,6 +111,12 @@ impl Link {
         self.dispatch(session, method, params, None);
     }
 
+    /// Sends a command whose reply is handled in its place among the events.
+    pub fn send_then(&self, session: &SessionId, method: &str, handle: impl FnOnce(&str) + Send + 'static) {
+        let params = Value::Object(serde_json::Map::new());
+        self.dispatch(Some(session), method, params, Some(Box::new(|reply| drop(reply.map(handle)))));
+    }
+
     /// Sends a command now, and returns its reply to wait for.
     pub fn request<T: DeserializeOwned + Send + 'static>(
         self: &Arc<Self>,

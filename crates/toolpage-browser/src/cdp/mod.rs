@@ -4,6 +4,7 @@ mod browser;
 mod events;
 mod link;
 mod pipe;
+mod socket;
 mod tab;
 mod targets;
 

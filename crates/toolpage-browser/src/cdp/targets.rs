@@ -47,12 +47,15 @@ struct Session {
 struct Attached {
     session_id: SessionId,
     target_info: TargetInfo,
+    waiting_for_debugger: bool,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct TargetInfo {
     target_id: FrameId,
+    #[serde(rename = "type")]
+    kind: String,
     opener_id: Option<FrameId>,
     parent_frame_id: Option<FrameId>,
 }
@@ -102,9 +105,14 @@ impl Targets {
         Expectation(self)
     }
 
-    /// Asks for new targets of one type to be attached and paused.
-    pub fn auto_attach(kind: &str) -> serde_json::Value {
-        json!({"autoAttach": true, "flatten": true, "waitForDebuggerOnStart": true, "filter": [{"type": kind}]})
+    pub fn is_attached(&self, target: &FrameId) -> bool {
+        self.state().sessions.values().any(|session| session.target == *target)
+    }
+
+    /// Asks for new targets of some types to be attached and paused.
+    pub fn auto_attach(kinds: &[&str]) -> serde_json::Value {
+        let filter: Vec<_> = kinds.iter().map(|kind| json!({"type": kind})).collect();
+        json!({"autoAttach": true, "flatten": true, "waitForDebuggerOnStart": true, "filter": filter})
     }
 
     /// Lets a tab that is not ours run on untouched.
@@ -121,7 +129,7 @@ impl Targets {
         parent: Option<SessionId>,
         listener: Listener,
     ) -> impl Future<Output = Result<IgnoredAny, Error>> + use<> {
-        let is_tab = parent.is_none();
+        let (is_tab, on_found) = (parent.is_none(), listener.clone());
         let session =
             Session { id: id.clone(), target: target.clone(), parent, listener, realms: Mutex::default() };
         self.state().sessions.insert(id.clone(), Arc::new(session));
@@ -133,8 +141,12 @@ impl Targets {
             json!({"urlPattern": "*[::ffff:*"}),
         ];
         send("Fetch.enable", json!({"patterns": held}));
-        send("Target.setAutoAttach", Self::auto_attach("iframe"));
+        // Workers pause whether or not they are asked for, so they have to be attached to be let go.
+        send("Target.setAutoAttach", Self::auto_attach(&["iframe", "worker", "worklet"]));
         send("Page.enable", json!({}));
+        self.link.send_then(id, "Page.getFrameTree", move |tree| {
+            events::existing_frames(tree).into_iter().for_each(&*on_found)
+        });
         send(
             "Network.enable",
             json!({"maxTotalBufferSize": 1, "maxResourceBufferSize": 1, "maxPostDataSize": 1}),
@@ -184,9 +196,17 @@ impl Targets {
     fn attach(
         self: &Arc<Self>,
         parent: Option<&Session>,
-        Attached { session_id, target_info: info }: Attached,
+        Attached { session_id, target_info: info, waiting_for_debugger }: Attached,
     ) {
         if let Some(parent) = parent {
+            if info.kind != "iframe" {
+                self.link.send(Some(&session_id), "Runtime.runIfWaitingForDebugger", json!({}));
+                return self.link.send(
+                    Some(&parent.id),
+                    "Target.detachFromTarget",
+                    json!({"sessionId": session_id}),
+                );
+            }
             if let Some(above) = info.parent_frame_id {
                 (parent.listener)(Event::FrameAdded { frame: info.target_id.clone(), parent: above });
             }
@@ -194,7 +214,8 @@ impl Targets {
             return;
         }
         let mut state = self.state();
-        let opener = state.sessions.values().find(|session| Some(&session.target) == info.opener_id.as_ref());
+        let opener_id = info.opener_id.filter(|_| waiting_for_debugger);
+        let opener = state.sessions.values().find(|session| Some(&session.target) == opener_id.as_ref());
         if let Some(opener) = opener.cloned() {
             drop(state);
             (opener.listener)(Event::Popup { tab: Tab::new(self.clone(), session_id, info.target_id) });

@@ -9,7 +9,6 @@ use super::{Installed, Launch, system};
 
 const ALWAYS: &[&str] = &[
     "--enable-features=WebMCP",
-    "--no-startup-window",
     "--no-first-run",
     "--no-default-browser-check",
     // Services that a host of tools has no use for.
@@ -43,8 +42,16 @@ const ALWAYS: &[&str] = &[
 const LISTS: [&str; 4] =
     ["--enable-features", "--disable-features", "--enable-blink-features", "--disable-blink-features"];
 
-pub(super) fn for_launch(launch: &Launch, browser: &Installed, profile: &Path) -> Vec<OsString> {
+pub(super) fn for_launch(
+    launch: &Launch,
+    browser: &Installed,
+    profile: &Path,
+    shown: Option<&url::Url>,
+) -> Vec<OsString> {
     let conditional = [
+        (shown.is_none(), "--no-startup-window"),
+        // Sign-in pages turn away a browser that says it is automated, and here a person is at it.
+        (shown.is_some(), "--disable-blink-features=AutomationControlled"),
         (!launch.headed, "--headless"),
         (!launch.headed, "--mute-audio"),
         (browser.is_headless_shell(), "--site-per-process"),
@@ -65,6 +72,7 @@ pub(super) fn for_launch(launch: &Launch, browser: &Installed, profile: &Path) -
     let mut folder = OsString::from("--user-data-dir=");
     folder.push(profile);
     arguments.push(folder);
+    arguments.extend(shown.map(|url| url.as_str().into()));
     arguments
 }
 

@@ -27,6 +27,8 @@ pub struct Launch {
     pub headed: bool,
     /// A profile folder to keep. Without one, the profile is thrown away.
     pub profile: Option<PathBuf>,
+    /// The DevTools endpoint of a running browser to use instead, which makes the rest meaningless.
+    pub running: Option<url::Url>,
 }
 
 impl Launch {

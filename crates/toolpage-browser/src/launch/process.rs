@@ -25,10 +25,10 @@ pub(crate) struct Process {
 }
 
 impl Process {
-    pub fn spawn(launch: &Launch) -> Result<(Self, Commands, Replies), Error> {
+    pub fn spawn(launch: &Launch, shown: Option<&url::Url>) -> Result<(Self, Commands, Replies), Error> {
         let browser = launch.choose()?;
         let profile = Profile::prepare(&browser.path, launch.profile.as_deref())?;
-        let arguments = arguments::for_launch(launch, &browser, &profile.folder);
+        let arguments = arguments::for_launch(launch, &browser, &profile.folder, shown);
         let Spawned { guard, commands, replies, errors } =
             system::spawn(&browser.path, &arguments, &launch.environment, &profile).map_err(|source| {
                 let _ = std::fs::remove_dir_all(&profile.scratch);

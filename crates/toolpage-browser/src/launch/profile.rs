@@ -76,6 +76,8 @@ fn take_kept(folder: &Path) -> Result<File, Error> {
         TryLockError::Error(source) => unwritable(folder)(source),
     })?;
     // Restoring the session is wanted for its cookies alone; its tabs would load pages that nobody asked for.
-    let _ = fs::remove_dir_all(folder.join("Default/Sessions"));
+    for tabs in ["Default/Sessions", "Default/Sessions_Encrypted"] {
+        let _ = fs::remove_dir_all(folder.join(tabs));
+    }
     Ok(lock)
 }

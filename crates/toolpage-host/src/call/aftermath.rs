@@ -100,9 +100,7 @@ impl Run {
             }
             Some(_) => None,
         };
-        let has_navigated = |state: &State| {
-            state.gone.is_none() && seat.has_claimed(state) && state.destination(seat, found).is_some()
-        };
+        let has_navigated = |state: &State| state.gone.is_none() && state.is_navigating_for(seat, found);
         if !has_navigated(&page.state()) {
             let _ = tokio::time::timeout(REASON_LIMIT, page.until(reason)).await;
         }

@@ -9,14 +9,15 @@ use super::aftermath::{undeliverable, unknown};
 use super::exchange::Seat;
 use super::run::{Interruption, Run};
 use crate::bridge::{End, Step};
-use crate::page::{Found, Navigation, Stage, State};
+use crate::page::{Found, Frame, Navigation, Stage, State};
 use crate::{LoadFailure, Page};
 
 /// How long a tab that the page asked for may take to appear.
 const POPUP_LIMIT: Duration = Duration::from_secs(2);
 
 pub(super) enum Destination {
-    Frame(FrameId),
+    /// With the call that caused it.
+    Frame(FrameId, Option<u64>),
     NewTab,
 }
 
@@ -40,9 +41,14 @@ impl State {
         let has_popup =
             self.popup_requested > mark || self.popups.iter().any(|(sequence, _)| *sequence > mark);
         match own.or_else(form_target) {
-            Some(id) => Some(Destination::Frame(id.clone())),
+            Some(id) => Some(Destination::Frame(id.clone(), navigation(id)?.owner)),
             None => (has_claimed && has_popup).then_some(Destination::NewTab),
         }
+    }
+
+    /// Whether the call itself has sent a frame to another document.
+    pub(super) fn is_navigating_for(&self, seat: &Seat, found: &Found) -> bool {
+        matches!(self.destination(seat, found), Some(Destination::Frame(_, owner)) if owner == Some(seat.number))
     }
 }
 
@@ -59,31 +65,33 @@ fn overrule(reply: Reply, verdict: Reply) -> Reply {
 impl Run {
     pub(super) async fn follow(&mut self, seat: &Seat, found: &Found, reply: Reply) -> Reply {
         let page = self.page().clone();
-        let (destination, has_claimed, is_anothers, has_moved) = {
+        let (destination, has_moved) = {
             let state = page.state();
             if state.sequence == seat.mark() {
                 return reply;
             }
-            let has_moved = [&state.top, found.realm.frame()]
-                .iter()
-                .any(|id| state.frames.get(*id).is_some_and(|frame| frame.moved > seat.mark()));
-            (
-                state.destination(seat, found),
-                seat.has_claimed(&state),
-                state.running.values().any(|call| call.claimed),
-                has_moved,
-            )
+            // A new frame may bring tools, as may a new route.
+            let is_new = |frame: &Frame| {
+                frame.permitted != Some(false)
+                    && frame.navigation.as_ref().is_some_and(|navigation| navigation.sequence > seat.mark())
+            };
+            let has_moved = state.frames.iter().any(|(id, frame)| {
+                is_new(frame)
+                    || (frame.moved > seat.mark() && [&state.top, found.realm.frame()].contains(&id))
+            });
+            (state.destination(seat, found), has_moved)
         };
         match destination {
-            Some(Destination::Frame(frame)) if has_claimed => self.arrive(&page, &frame, found, reply).await,
+            Some(Destination::Frame(frame, owner)) if owner == Some(seat.number) => {
+                self.arrive(&page, &frame, seat, found, reply).await
+            }
             Some(Destination::NewTab) => self.follow_to_tab(seat, found, reply).await,
-            Some(_) if is_anothers => reply,
+            Some(Destination::Frame(_, Some(_))) => reply,
             None if !has_moved => reply,
             // The verdict stands, but the reply should show the page as it has become.
             _ => {
                 let _ = self.within(self.options.timing.wait, page.settle(&self.settling(None))).await;
-                let has_left =
-                    page.state().destination(seat, found).is_some() && seat.has_claimed(&page.state());
+                let has_left = page.state().is_navigating_for(seat, found);
                 if has_left { Box::pin(self.follow(seat, found, reply)).await } else { reply }
             }
         }
@@ -98,12 +106,13 @@ impl Run {
         let Some((sequence, popup)) = popup else {
             return reply.noting("The page asked for a new tab, which did not open.");
         };
-        let reply = self.arrive(&popup, &popup.tab().frame().clone(), found, reply).await;
+        let reply = self.arrive(&popup, &popup.tab().frame().clone(), seat, found, reply).await;
         if self.arrived.is_none() {
             return reply;
         }
         match page.surroundings().host.upgrade().map(|host| host.take_in(&popup)) {
             Some(Ok(())) => {
+                page.own_popup(&popup);
                 page.change_quietly(|state| state.popups.retain(|(other, _)| *other != sequence));
                 Reply { page: Some(popup.handle().to_owned()), ..reply }
             }
@@ -149,7 +158,14 @@ impl Run {
         Ok(decisive)
     }
 
-    async fn arrive(&mut self, page: &Page, frame: &FrameId, found: &Found, reply: Reply) -> Reply {
+    async fn arrive(
+        &mut self,
+        page: &Page,
+        frame: &FrameId,
+        seat: &Seat,
+        found: &Found,
+        reply: Reply,
+    ) -> Reply {
         let before = self.known_tools.clone();
         let loaded = self.load_through(page, frame).await;
         let is_new_tab = page.handle().is_empty();
@@ -177,6 +193,15 @@ impl Run {
                 overrule(reply, unknown(&format!("{reason} while the call was navigating")))
             }
             Ok(None) => reply,
+            Ok(Some(navigation)) if !is_new_tab && navigation.owner != Some(seat.number) => {
+                match reply.value == Some(Json::null()) {
+                    true => overrule(
+                        reply,
+                        unknown("another navigation replaced the call's own before it had loaded"),
+                    ),
+                    false => reply,
+                }
+            }
             Ok(Some(navigation)) => self.judge_arrival(page, frame, found, &navigation, reply).await,
         }
     }
@@ -208,7 +233,7 @@ impl Run {
             }
             return overrule(reply, verdict);
         }
-        match navigation.failure() {
+        match navigation.failure().or_else(|| navigation.broke_off()) {
             None if has_value => reply,
             None => match self.read(page, frame, found, "readContent").await {
                 None => reply
@@ -231,11 +256,16 @@ impl Run {
             Some(LoadFailure::NotAPage(status @ (204 | 205))) => {
                 reply.noting(format!("The server answered HTTP {status}, so the page gave no result."))
             }
-            Some(LoadFailure::NotAPage(_)) => reply.noting(
-                "The server answered with a download, which is not saved, so the page gave no result.",
-            ),
+            Some(LoadFailure::NotAPage(_)) => {
+                reply.noting("The server answered with a download, so the page gave no result.")
+            }
             // Called off before any request, or aimed at another program, as `mailto:` is.
-            Some(_) if navigation.stage != Stage::ErrorPage && navigation.sent == 0 => reply,
+            Some(_)
+                if !matches!(navigation.stage, Stage::ErrorPage | Stage::Committed)
+                    && navigation.sent == 0 =>
+            {
+                reply
+            }
             Some(failure) => {
                 overrule(reply, unknown(format!("{url} did not load: {failure}").trim_end_matches('.')))
             }

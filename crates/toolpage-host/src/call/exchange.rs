@@ -254,13 +254,14 @@ impl Run {
     /// Aborts the tool's signal, and frees the page if the tool has it stuck.
     async fn abort(&self, seat: &Seat, found: &Found) {
         let (page, tab) = (self.page(), self.page().tab());
-        if page.state().top().is_navigating() && seat.has_claimed(&page.state()) {
+        if page.state().is_navigating_for(seat, found) && page.state().top().is_navigating() {
             tab.stop_loading();
         }
         let mut aborted = Box::pin(tab.invoke(&found.realm, "abort", vec![seat.number.into()]));
         let is_held_up = || page.state().dialog.is_some() || page.state().top().is_navigating();
         if timeout(ABORT_LIMIT, &mut aborted).await.is_err() && !is_held_up() {
             let _ = timeout(ABORT_LIMIT, async { tokio::join!(tab.interrupt(&found.realm), aborted) }).await;
+            drop(tab.invoke(&found.realm, "recover", Vec::new()));
         }
     }
 }

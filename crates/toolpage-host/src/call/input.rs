@@ -81,6 +81,12 @@ fn inexact_integer(value: &Value) -> Option<&serde_json::Number> {
             let as_read = number.as_f64().filter(|float| float.abs() >= 2_f64.powi(53))?;
             (as_read.to_string() != number.to_string()).then_some(number)
         }
+        // One that is too long for 64 bits has been rounded already, which leaves it a full set of digits.
+        Value::Number(number) => {
+            let written =
+                format!("{:e}", number.as_f64().filter(|float| float.abs() >= 2_f64.powi(63))?.abs());
+            (written.find('e')? > 14).then_some(number)
+        }
         _ => None,
     }
 }

@@ -10,7 +10,7 @@ use crate::lock;
 use crate::log::Log;
 
 pub(crate) struct Calls {
-    pub log: Option<Log>,
+    pub log: Option<Arc<Log>>,
     known: Mutex<Known>,
 }
 
@@ -24,7 +24,7 @@ struct Known {
 }
 
 impl Calls {
-    pub fn new(log: Option<Log>) -> Arc<Self> {
+    pub fn new(log: Option<Arc<Log>>) -> Arc<Self> {
         Arc::new(Self { log, known: Mutex::default() })
     }
 

@@ -68,6 +68,7 @@ impl Run {
     /// Runs the call. This is the only place where one ends.
     pub async fn finish(mut self) {
         let mut reply = self.attempt().await.unwrap_or_else(|reply| reply);
+        self.page().touch();
         reply.notes.splice(..0, self.notes.drain(..));
         if let Some(calls) = &self.calls {
             if let Err(error) = self.record(calls, reply.outcome) {
@@ -220,10 +221,7 @@ impl Run {
             quote(&clip(&self.name, 160)),
             hint.unwrap_or_default()
         ));
-        reply.notes.clone_from(&self.page().state().catalog().notes);
-        if tools.is_empty() {
-            reply.notes.extend(self.page().why_empty(true).await);
-        }
+        reply.notes = self.page().why_short(&tools).await;
         reply
     }
 }

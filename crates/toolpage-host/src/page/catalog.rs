@@ -98,8 +98,31 @@ impl State {
         if let Some(frame) = self.frames.get_mut(id) {
             frame.tools = own;
         }
+        if *id != self.top && self.settled != Some(self.top().document) {
+            self.order_twins();
+        }
         self.requests.forget_repeats();
         self.tools_changed();
+    }
+
+    /// Frames load in any order, so until the page has settled, twins trade names to match the order of their frames.
+    fn order_twins(&mut self) {
+        let mut frames: Vec<_> = self.frames.values_mut().filter(|frame| frame.parent.is_some()).collect();
+        frames.sort_by_key(|frame| frame.order);
+        let mut twins: HashMap<String, Vec<&mut Registration>> = HashMap::new();
+        for registration in frames.into_iter().flat_map(|frame| frame.tools.by_own_name.values_mut()) {
+            twins
+                .entry(names::first_twin(&registration.tool.name).to_owned())
+                .or_default()
+                .push(registration);
+        }
+        for group in twins.into_values().filter(|group| group.len() > 1) {
+            let mut taken: Vec<_> = group.iter().map(|twin| twin.tool.name.clone()).collect();
+            taken.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+            for (twin, name) in group.into_iter().zip(taken).filter(|(twin, name)| twin.tool.name != *name) {
+                Arc::make_mut(&mut twin.tool).name = name;
+            }
+        }
     }
 
     fn name_in_frame(&self, own_name: &str, origin: &str, site: &str) -> String {

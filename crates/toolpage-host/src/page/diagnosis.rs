@@ -15,7 +15,8 @@ const MOST_SCHEMA_NOTES: usize = 10;
 const MOST_PROBLEMS: usize = 4;
 
 impl Page {
-    pub(super) async fn notes(&self, tools: &Tools) -> Vec<String> {
+    /// Why a tool that the caller expects may be missing.
+    pub(crate) async fn why_short(&self, tools: &Tools) -> Vec<String> {
         let (mut notes, is_loading) = {
             let state = self.state();
             (state.catalog().notes.clone(), state.top().loading || state.top().is_navigating())
@@ -25,6 +26,16 @@ impl Page {
         }
         if tools.is_empty() {
             notes.extend(self.why_empty(notes.is_empty()).await);
+        }
+        notes
+    }
+
+    pub(super) async fn notes(&self, tools: &Tools) -> Vec<String> {
+        let mut notes = self.why_short(tools).await;
+        if !self.is_ours() {
+            notes.push(
+                "This tab was open already. It has not been reloaded, and will not be closed.".to_owned(),
+            );
         }
         let unusable = tools.iter().filter_map(|tool| Some((&tool.name, tool.input_schema.problem()?)));
         let flag = |(name, problem)| {
@@ -40,7 +51,7 @@ impl Page {
     }
 
     /// `needs_reason` is false when another note already gives one.
-    pub(crate) async fn why_empty(&self, needs_reason: bool) -> Vec<String> {
+    async fn why_empty(&self, needs_reason: bool) -> Vec<String> {
         let diagnosis = self.diagnose().await;
         let state = self.state();
         let top = state.top();
@@ -54,6 +65,7 @@ impl Page {
             _ if !state.policy.allows_origin(&top.site()) => "The page's origin is not allowed, so its tools are refused. A person can allow it with --allow-origin.".to_owned(),
             None if needs_reason => "The page does not answer: it is busy, or paused at a dialog. List again, or open it anew.".to_owned(),
             Some(Diagnosis { secure: false, .. }) => "The page is not a secure context, so the browser gives it no WebMCP. Use https, or http on localhost.".to_owned(),
+            Some(Diagnosis { api: false, .. }) if !self.is_ours() => "This tab was loaded without WebMCP, so it needs a reload, which Toolpage does not do unasked. Turn WebMCP on in that browser (--enable-features=WebMCP), then reload the tab.".to_owned(),
             Some(Diagnosis { api: false, .. }) => "This browser has no WebMCP. Use Chrome or Chromium 156 or later; `toolpage doctor` checks it.".to_owned(),
             _ if top.permitted == Some(false) => "The page's Permissions-Policy header turns tools off. The site has to send tools=(self), or leave `tools` out.".to_owned(),
             _ if !top.tools.is_empty() => "The page has only debugging tools, which are hidden. A person can show them with --debugging-tools.".to_owned(),

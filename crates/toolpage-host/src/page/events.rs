@@ -49,6 +49,15 @@ impl Page {
         match event {
             _ if state.gone.is_some() => {}
             Event::FrameAdded { frame, parent } => state.add_frame(frame, parent),
+            Event::FrameFound { frame, url } => {
+                if let Some(frame) = state
+                    .frames
+                    .get_mut(&frame)
+                    .filter(|frame| frame.document == 0 && url.contains(':') && url != ":")
+                {
+                    frame.url = url;
+                }
+            }
             Event::FrameRemoved { frame } => state.remove_frame(&frame),
             Event::NavigationRequested { frame, by_form } => state.request_navigation(&frame, by_form),
             Event::NavigationStarted { frame, id, url } => drop(state.start_navigation(&frame, id, url)),
@@ -106,7 +115,9 @@ impl Page {
                 self.meet_dialog(state, kind, &message, &default)
             }
             Event::DialogClosed => state.dialog = None,
-            Event::PopupRequested => state.popup_requested = state.next_sequence(),
+            Event::PopupRequested => {
+                (state.popup_requested, state.open_claim) = (state.next_sequence(), None)
+            }
             _ => {}
         }
     }
@@ -148,7 +159,8 @@ impl Page {
         };
         let call = owner.and_then(|number| state.running.get_mut(&number));
         let is_question = matches!(kind, DialogKind::Confirm | DialogKind::Prompt);
-        let waits = call.as_ref().map_or(self.0.surroundings.is_headed, |call| is_question && call.attending);
+        let waits =
+            call.as_ref().map_or(self.0.surroundings.is_watched, |call| is_question && call.attending);
         if waits {
             let asks = if kind == DialogKind::Prompt {
                 QuestionKind::Prompt { message, default }
@@ -174,7 +186,10 @@ impl Page {
     }
 
     fn hold_popup(&self, tab: toolpage_browser::Tab) {
-        let (popup, _ready) = Page::attach(tab, self.0.surroundings.clone());
+        if !self.is_ours() && self.state().running.is_empty() {
+            return tab.release();
+        }
+        let (popup, _ready) = Page::attach(tab, self.0.surroundings.clone(), self.is_ours());
         popup.change(|state| state.request_navigation(&state.top.clone(), false));
         let oldest = self.change(|state| {
             state.popups.retain(|(_, earlier)| !earlier.is_closed());

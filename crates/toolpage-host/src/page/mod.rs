@@ -7,23 +7,25 @@ mod navigation;
 mod requests;
 mod settle;
 mod state;
+mod surroundings;
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, Weak};
+use std::time::Duration;
 
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout_at};
-use toolpage_browser::{Browser, FrameId, Tab};
-use toolpage_core::{Listing, Permission, Policy, Reply, Runtime, Tool, Tools};
+use toolpage_browser::{FrameId, Tab};
+use toolpage_core::{Listing, Permission, Reply, Runtime, Tool, Tools};
 use url::Url;
 
 pub(crate) use catalog::Found;
 pub(crate) use navigation::{Navigation, Stage};
 pub(crate) use settle::Settling;
-pub(crate) use state::{Dialog, Running, State};
+pub(crate) use state::{Dialog, Frame, Running, State};
+pub(crate) use surroundings::{Needs, Surroundings};
 
-use crate::call::Calls;
-use crate::folder::Folder;
-use crate::{BrowserError, Call, CallOptions, Error, Input, LoadFailure, Timing, host, lock};
+use crate::{BrowserError, Call, CallOptions, Error, Input, LoadFailure, Timing, lock};
 
 /// An open page. Cloning gives another handle to the same page.
 #[derive(Clone)]
@@ -35,32 +37,11 @@ struct Shared {
     handle: OnceLock<String>,
     told: Mutex<Told>,
     surroundings: Surroundings,
-}
-
-/// What a page shares with the tabs that it opens.
-#[derive(Clone)]
-pub(crate) struct Surroundings {
-    pub host: Weak<host::Shared>,
-    pub calls: Weak<Calls>,
-    pub policy: Arc<Policy>,
-    pub is_headed: bool,
-    /// The browser and the folder's server, which are kept running until the page ends.
-    pub needs: Needs,
-}
-
-#[derive(Default)]
-pub(crate) struct Needs(Mutex<Option<(Arc<Browser>, Option<Arc<Folder>>)>>);
-
-impl Needs {
-    pub fn new(browser: Arc<Browser>, folder: Option<Arc<Folder>>) -> Self {
-        Self(Mutex::new(Some((browser, folder))))
-    }
-}
-
-impl Clone for Needs {
-    fn clone(&self) -> Self {
-        Self(Mutex::new(lock(&self.0).clone()))
-    }
+    /// We opened the tab, and so may close it.
+    is_ours: AtomicBool,
+    /// When it was last listed or called, and how long it may then stay open.
+    used: Mutex<Instant>,
+    unused_limit: OnceLock<Duration>,
 }
 
 /// The page as its caller last heard of it.
@@ -81,10 +62,16 @@ pub struct News {
     pub tools: Option<Tools>,
 }
 
+impl Shared {
+    fn leave_tab(&self) {
+        if self.is_ours.load(Ordering::Relaxed) { self.tab.close() } else { self.tab.release() }
+    }
+}
+
 impl Drop for Shared {
     fn drop(&mut self) {
         if self.state.borrow().gone.is_none() {
-            self.tab.close();
+            self.leave_tab();
         }
     }
 }
@@ -132,6 +119,7 @@ impl Page {
     pub async fn listing(&self) -> Result<Listing, Error> {
         let notes = self.notes(&self.current_tools()).await;
         self.check_open()?;
+        self.touch();
         self.news();
         let told = lock(&self.0.told);
         let page = Some(self.handle().to_owned());
@@ -179,7 +167,50 @@ impl Page {
         News { url: moved.then(|| top.url.clone()), tools: changed.then(|| tools.clone()) }
     }
 
-    /// Closes it. Its running calls end as `unknown`.
+    /// Has it close once it has been neither listed nor called for `limit`. So do the tabs that its calls open.
+    pub fn close_when_unused(&self, limit: Duration) {
+        let (page, mut ended) = (self.downgrade(), self.0.state.subscribe());
+        let _ = self.0.unused_limit.set(limit);
+        self.touch();
+        let watch = async move {
+            let mut expiry = Instant::now() + limit;
+            loop {
+                tokio::time::sleep_until(expiry).await;
+                let page = Page(page.upgrade()?);
+                let calls = page.0.surroundings.calls.upgrade()?;
+                if calls.find_running(|call| Arc::ptr_eq(&call.page().0, &page.0)).is_some() {
+                    page.touch();
+                }
+                expiry = *lock(&page.0.used) + limit;
+                if expiry <= Instant::now() {
+                    page.end("the page was closed because it was not being used");
+                    return Some(());
+                }
+            }
+        };
+        tokio::spawn(async move {
+            tokio::select! {
+                _ = watch => {}
+                _ = async { ended.wait_for(|state| state.gone.is_some()).await.is_ok() } => {}
+            }
+        });
+    }
+
+    pub(crate) fn touch(&self) {
+        *lock(&self.0.used) = Instant::now();
+    }
+
+    pub(crate) fn is_ours(&self) -> bool {
+        self.0.is_ours.load(Ordering::Relaxed)
+    }
+
+    /// Takes over a tab that one of this page's calls opened.
+    pub(crate) fn own_popup(&self, popup: &Page) {
+        popup.0.is_ours.store(true, Ordering::Relaxed);
+        self.0.unused_limit.get().into_iter().for_each(|limit| popup.close_when_unused(*limit));
+    }
+
+    /// Closes it, or only lets go of it if its tab was adopted. Its running calls end as `unknown`.
     pub fn close(&self) {
         self.end("the page was closed");
     }
@@ -197,6 +228,7 @@ impl Page {
     pub(crate) fn attach(
         tab: Tab,
         surroundings: Surroundings,
+        is_ours: bool,
     ) -> (Self, impl Future<Output = Result<(), BrowserError>> + use<>) {
         let state = watch::Sender::new(State::new(tab.frame().clone(), surroundings.policy.clone()));
         let page = Self(Arc::new(Shared {
@@ -205,6 +237,9 @@ impl Page {
             handle: OnceLock::new(),
             told: Mutex::default(),
             surroundings,
+            is_ours: is_ours.into(),
+            used: Mutex::new(Instant::now()),
+            unused_limit: OnceLock::new(),
         }));
         let weak = page.downgrade();
         let ready = page.tab().start(Arc::new(move |event| {
@@ -277,10 +312,10 @@ impl Page {
 
     fn end(&self, reason: &'static str) {
         if !self.is_closed() {
-            self.tab().close();
+            self.0.leave_tab();
             self.change(|state| state.end(reason)).iter().for_each(Page::close);
             lock(&self.0.told).tools = Tools::default();
-            lock(&self.0.surroundings.needs.0).take();
+            self.0.surroundings.needs.release();
         }
     }
 

@@ -20,6 +20,8 @@ pub(crate) struct Navigation {
     pub id: String,
     pub url: String,
     pub by_form: bool,
+    /// The call that caused it.
+    pub owner: Option<u64>,
     /// A POST was sent, even if a redirect has since made it a GET.
     pub posted: bool,
     /// How many of its requests were let through.
@@ -45,7 +47,7 @@ pub(crate) enum Stage {
 }
 
 impl Navigation {
-    pub fn requested(sequence: u64, by_form: bool) -> Self {
+    pub fn requested(sequence: u64, by_form: bool, owner: Option<u64>) -> Self {
         Self {
             sequence,
             since: Instant::now(),
@@ -53,6 +55,7 @@ impl Navigation {
             id: String::new(),
             url: String::new(),
             by_form,
+            owner,
             posted: false,
             sent: 0,
             status: None,
@@ -88,6 +91,11 @@ impl Navigation {
 
     pub fn is_error_page(&self) -> bool {
         self.stage == Stage::ErrorPage
+    }
+
+    /// Its document started to arrive, and the network failed before the end.
+    pub fn broke_off(&self) -> Option<LoadFailure> {
+        self.error.clone().filter(|code| code != ABORTED).map(|code| LoadFailure::Network { code })
     }
 
     pub fn error_status(&self) -> Option<u16> {

@@ -33,6 +33,8 @@ pub(crate) struct State {
     pub running: BTreeMap<u64, Running>,
     pub dialog: Option<Dialog>,
     pub dialog_claim: Option<u64>,
+    /// The call that has said it navigates, until the browser reports that.
+    pub open_claim: Option<u64>,
     /// The sequence of the page's last request for a new tab.
     pub popup_requested: u64,
     /// Tabs that the page opened and no call has taken, each with its sequence.
@@ -45,6 +47,8 @@ pub(crate) struct State {
 
 pub(crate) struct Frame {
     pub parent: Option<FrameId>,
+    /// Counts the frames in the order that they were added.
+    pub order: u64,
     pub url: String,
     /// Differs for every document that the page ever has.
     pub document: u64,
@@ -83,9 +87,10 @@ pub(crate) struct Dialog {
 }
 
 impl Frame {
-    fn new(parent: Option<FrameId>) -> Self {
+    fn new(parent: Option<FrameId>, order: u64) -> Self {
         Self {
             parent,
+            order,
             url: "about:blank".to_owned(),
             document: 0,
             committed: Instant::now(),
@@ -137,7 +142,7 @@ impl Running {
 impl State {
     pub fn new(top: FrameId, policy: Arc<Policy>) -> Self {
         Self {
-            frames: HashMap::from([(top.clone(), Frame::new(None))]),
+            frames: HashMap::from([(top.clone(), Frame::new(None, 0))]),
             top,
             policy,
             requests: Requests::default(),
@@ -148,6 +153,7 @@ impl State {
             running: BTreeMap::new(),
             dialog: None,
             dialog_claim: None,
+            open_claim: None,
             popup_requested: 0,
             popups: Vec::new(),
             gone: None,
@@ -176,7 +182,8 @@ impl State {
 
     pub fn add_frame(&mut self, id: FrameId, parent: FrameId) {
         if self.frames.contains_key(&parent) {
-            self.frames.entry(id).or_insert_with(|| Frame::new(Some(parent)));
+            self.activity += 1;
+            self.frames.entry(id).or_insert_with(|| Frame::new(Some(parent), self.activity));
         }
     }
 
@@ -202,9 +209,18 @@ impl State {
     }
 
     pub fn request_navigation(&mut self, id: &FrameId, by_form: bool) {
-        let navigation = Navigation::requested(self.next_sequence(), by_form);
+        let is_for = |call: &Running| by_form || *id == self.top || *id == call.frame;
+        let claimant = self.open_claim.filter(|number| self.running.get(number).is_some_and(is_for));
+        self.open_claim.take_if(|_| claimant.is_some());
+        let sequence = self.next_sequence();
         if let Some(frame) = self.frames.get_mut(id) {
-            frame.navigation = Some(navigation);
+            // A page that a call arrived at, and that goes straight on, is still that call's doing.
+            let earlier = frame.navigation.take().filter(|earlier| earlier.stage == Stage::Committed);
+            frame.navigation = Some(Navigation::requested(
+                sequence,
+                by_form,
+                claimant.or(earlier.and_then(|earlier| earlier.owner)),
+            ));
         }
     }
 
@@ -263,12 +279,11 @@ impl State {
         Some(frame)
     }
 
-    /// Gives a navigation to one call. An earlier claim in that frame has just been overtaken.
+    /// Gives the next navigation to a call of that frame.
     pub fn claim(&mut self, frame: &FrameId, number: u64) {
-        if self.running.get(&number).is_some_and(|call| call.frame == *frame) {
-            for (other, call) in self.running.iter_mut().filter(|(_, call)| call.frame == *frame) {
-                call.claimed = *other == number;
-            }
+        if let Some(call) = self.running.get_mut(&number).filter(|call| call.frame == *frame) {
+            call.claimed = true;
+            self.open_claim = Some(number);
         }
     }
 

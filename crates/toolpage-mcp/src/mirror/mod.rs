@@ -57,7 +57,7 @@ impl Mirror {
         lock(&mirror.state).tasks.spawn(async move {
             // One after the other, so that their handles follow the command line.
             for (index, named) in options.pages.iter().enumerate() {
-                let opened = host.open(&named.target, options.timing).await;
+                let opened = host.open_or_adopt(&named.target, options.timing).await;
                 let Some(mirror) = weak.upgrade() else { return };
                 match opened {
                     Ok(page) => mirror.follow(index, &page),

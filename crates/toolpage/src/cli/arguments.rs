@@ -1,14 +1,16 @@
 //! The command line. Its doc comments are the help text.
 
+use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use serde::{Deserialize, Serialize};
 use toolpage_core::Grant;
-use toolpage_core::address::parse_origin;
+use toolpage_core::address::{parse_origin, parse_web};
 use toolpage_core::schema::Argument;
 use toolpage_host::Timing;
+use url::Url;
 
 /// Use any web page's WebMCP tools from an MCP client or a shell.
 ///
@@ -60,7 +62,17 @@ pub enum Command {
         /// Only the call with this id
         call: Option<String>,
     },
-    /// Serve MCP on standard input and output
+    /// Sign in to a site in a window, and keep the login in a profile
+    Login {
+        /// The site's sign-in page
+        url: String,
+        /// The profile to keep it in, which --profile then uses
+        #[arg(long, value_name = "NAME", default_value = "default", value_parser = profile_name)]
+        profile: String,
+        #[command(flatten)]
+        browser: BrowserFlags,
+    },
+    /// Serve MCP on standard input and output, or over HTTP
     Mcp(McpArguments),
     /// Check the browser and the set-up
     Doctor(HostFlags),
@@ -104,6 +116,15 @@ pub struct McpArguments {
     /// Cut a result after this many characters; the `result` tool reads the rest
     #[arg(long, value_name = "CHARS", default_value = "20000")]
     pub max_result: std::num::NonZeroUsize,
+    /// Serve streamable HTTP at this port or address. The token is TOOLPAGE_TOKEN, or is made up and printed
+    #[arg(long, value_name = "ADDR", value_parser = socket_address)]
+    pub http: Option<SocketAddr>,
+    /// A name by which HTTP clients reach this machine; repeatable
+    #[arg(long, value_name = "NAME", requires = "http")]
+    pub http_host: Vec<String>,
+    /// Let all HTTP clients share pages, cookies and calls
+    #[arg(long, requires = "http")]
+    pub shared: bool,
     #[command(flatten)]
     pub timing: TimingFlags,
     #[command(flatten)]
@@ -127,16 +148,21 @@ impl TimingFlags {
     }
 }
 
-/// What is fixed for a page when it opens.
-#[derive(Args, Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[command(about = None, long_about = None)]
-pub struct HostFlags {
+#[derive(Args, Debug, Clone, Default, PartialEq)]
+pub struct BrowserFlags {
     /// The browser to run [default: TOOLPAGE_BROWSER, or the fastest one installed]
     #[arg(long, value_name = "PATH", help_heading = "Browser")]
     pub browser: Option<PathBuf>,
     /// An extra argument for the browser; also TOOLPAGE_BROWSER_ARGS, one a line
     #[arg(long, value_name = "ARG", allow_hyphen_values = true, help_heading = "Browser")]
     pub browser_arg: Vec<String>,
+}
+
+// What is fixed for a page when it opens.
+#[derive(Args, Debug, Clone, Default, PartialEq)]
+pub struct HostFlags {
+    #[command(flatten)]
+    pub program: BrowserFlags,
     /// Which modelContext the page gets [default: auto]
     #[arg(long, help_heading = "Browser")]
     pub runtime: Option<RuntimeChoice>,
@@ -146,6 +172,10 @@ pub struct HostFlags {
     /// Keep cookies and logins in the profile of this name
     #[arg(long, value_name = "NAME", value_parser = profile_name, help_heading = "Browser")]
     pub profile: Option<String>,
+    /// Use the running browser at this DevTools endpoint. A PAGE that is open there is adopted as it is
+    #[arg(long, value_name = "URL", value_parser = endpoint, help_heading = "Browser")]
+    #[arg(conflicts_with_all = ["browser", "browser_arg", "headed", "profile"])]
+    pub cdp: Option<Url>,
 
     /// Refuse pages and tools of any other origin; repeatable
     #[arg(long, value_name = "ORIGIN", value_parser = parse_origin, help_heading = "Policy")]
@@ -189,4 +219,25 @@ fn profile_name(text: &str) -> Result<String, &'static str> {
     is_name
         .then(|| text.to_owned())
         .ok_or("a profile's name has letters, digits, '-', '_' and '.', and is not a path")
+}
+
+/// A port alone means loopback.
+fn socket_address(text: &str) -> Result<SocketAddr, &'static str> {
+    let on_loopback = text
+        .trim_start_matches("localhost")
+        .trim_start_matches(':')
+        .parse::<u16>()
+        .map(|port| (Ipv4Addr::LOCALHOST, port).into());
+    on_loopback
+        .or_else(|_| text.parse())
+        .map_err(|_| "give a port or an address, such as 8931 or 127.0.0.1:8931")
+}
+
+fn endpoint(text: &str) -> Result<Url, &'static str> {
+    let socket = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "ws" | "wss"));
+    let port = || Url::parse(&format!("http://127.0.0.1:{}", text.parse::<u16>().ok()?)).ok();
+    socket
+        .or_else(port)
+        .or_else(|| parse_web(text).ok())
+        .ok_or("give an http or ws URL, such as http://127.0.0.1:9222")
 }

@@ -70,10 +70,11 @@ impl Settings {
         allowed_origins.sort();
         Ok(Self {
             launch: Launch {
-                browser: flags.browser.clone(),
-                arguments: flags.browser_arg.clone(),
+                browser: flags.program.browser.clone(),
+                arguments: flags.program.browser_arg.clone(),
                 environment: Vec::new(),
                 headed: flags.headed,
+                running: flags.cdp.clone(),
                 profile: flags.profile.as_ref().map(|name| home.path().join("profiles").join(name)),
             },
             policy: Policy {
@@ -93,6 +94,9 @@ impl Settings {
 
     /// Settles on one browser by its full path, for a host with another `PATH` and folder.
     pub fn with_browser_found(mut self) -> Result<Self, Failure> {
+        if self.launch.running.is_some() {
+            return Ok(self);
+        }
         let path = self.launch.choose().map_err(Error::from)?.path;
         self.launch.browser = Some(std::path::absolute(&path).map_err(Error::file(path))?);
         Ok(self)
@@ -109,6 +113,7 @@ impl Settings {
                 "--browser-arg",
                 !launch.arguments.iter().all(|argument| self.launch.arguments.contains(argument)),
             ),
+            ("--cdp", launch.running.is_some() && launch.running != self.launch.running),
             ("--headed", launch.headed && !self.launch.headed),
             ("--profile", launch.profile.is_some() && launch.profile != self.launch.profile),
             ("--allow-origin", !policy.allowed_origins.is_empty() && policy.allowed_origins != origins),

@@ -57,12 +57,16 @@ async fn examine(checks: &mut Checks, flags: &HostFlags, home: &Home) -> Option<
     let settings = checks.need("config", Settings::resolve(flags, home))?;
     let config = home.config_file();
     checks.pass("config", format!("{}{}", config.display(), if config.exists() { "" } else { " (none)" }));
-    let path = checks.need("browser", settings.launch.choose())?.path;
+    let place = match &settings.launch.running {
+        Some(endpoint) => endpoint.origin().ascii_serialization(),
+        None => checks.need("browser", settings.launch.choose())?.path.display().to_string(),
+    };
     let host =
         checks.need("log", Host::new(Settings { log: None, ..settings.clone() }.options(Handles::Local)))?;
     let product = checks.need("browser", host.warm_up().await)?;
-    checks.pass("browser", format!("{product} at {}", path.display()));
+    checks.pass("browser", format!("{product} at {place}"));
     let sandbox = match settings.launch.arguments.iter().any(|argument| argument == "--no-sandbox") {
+        _ if settings.launch.running.is_some() => "as that browser was started",
         _ if is_root() => {
             "off, because a browser cannot sandbox itself as root; run as another user to have it"
         }

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use toolpage_host::{Handles, Home, Host};
-use toolpage_mcp::{NamedPage, ServeOptions};
+use toolpage_host::{Handles, Home, Host, random_name};
+use toolpage_mcp::{HttpOptions, HttpServer, NamedPage, ServeOptions};
 
 use super::venue::is_handle;
 use crate::cli::arguments::McpArguments;
@@ -22,22 +22,63 @@ fn named(text: String) -> Result<NamedPage, Failure> {
 }
 
 pub async fn run(arguments: McpArguments, home: &Home) -> Result<(), Failure> {
+    let http = http_options(&arguments)?;
     let pages = arguments.pages.into_iter().map(named).collect::<Result<_, _>>()?;
     let options =
         ServeOptions { pages, timing: arguments.timing.timing(), max_result: arguments.max_result.get() };
     let settings = Settings::resolve(&arguments.host, home)?;
     let host = Host::new(settings.options(Handles::Counted(home.clone())))?;
-    // The browser starts while the client is still initialising. A profile is not taken before it is needed.
-    if settings.launch.profile.is_none() {
+    // The browser starts while the client is still initialising. A profile, or a person's own browser,
+    // is not taken before it is needed.
+    if settings.launch.profile.is_none() && settings.launch.running.is_none() {
         let host = host.clone();
         tokio::spawn(async move { host.warm_up().await });
         tokio::task::yield_now().await;
     }
-    let hosts = vec![host.clone()];
-    let approvals = offer_approvals(home, Arc::new(move || hosts.clone()))?;
-    let served =
-        signals::interruption().run_until_cancelled(toolpage_mcp::serve_stdio(host.clone(), options)).await;
-    drop(approvals);
+    let serve = async {
+        match http {
+            Some(http) => serve_http(host.clone(), options, http, home).await,
+            None => {
+                let hosts = vec![host.clone()];
+                let _approvals = offer_approvals(home, Arc::new(move || hosts.clone()))?;
+                toolpage_mcp::serve_stdio(host.clone(), options).await.map_err(Failure::misuse)
+            }
+        }
+    };
+    let served = signals::interruption().run_until_cancelled(serve).await;
     host.shutdown().await;
-    served.unwrap_or(Ok(())).map_err(Failure::misuse)
+    served.unwrap_or(Ok(()))
+}
+
+fn http_options(arguments: &McpArguments) -> Result<Option<HttpOptions>, Failure> {
+    let Some(address) = arguments.http else { return Ok(None) };
+    if arguments.host.profile.is_some() && !arguments.shared {
+        return Err(Failure::misuse(
+            "every HTTP client would have the logins of --profile. Add --shared if that is what you want.",
+        ));
+    }
+    let token = given_token().unwrap_or_else(|| random_name(40));
+    Ok(Some(HttpOptions {
+        address,
+        token,
+        host_names: arguments.http_host.clone(),
+        is_shared: arguments.shared,
+    }))
+}
+
+fn given_token() -> Option<String> {
+    Some(std::env::var("TOOLPAGE_TOKEN").ok()?.trim().to_owned()).filter(|token| !token.is_empty())
+}
+
+async fn serve_http(
+    host: Host,
+    options: ServeOptions,
+    http: HttpOptions,
+    home: &Home,
+) -> Result<(), Failure> {
+    let token = if given_token().is_some() { "$TOOLPAGE_TOKEN".to_owned() } else { http.token.clone() };
+    let server = HttpServer::bind(host, options, http).await.map_err(Failure::misuse)?;
+    let _approvals = offer_approvals(home, Arc::new(server.hosts()))?;
+    eprintln!("Serving MCP at {}\nAuthorization: Bearer {token}", server.url());
+    match server.serve().await {}
 }

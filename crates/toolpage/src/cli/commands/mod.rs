@@ -3,6 +3,7 @@
 mod approve;
 mod call;
 mod doctor;
+mod login;
 mod mcp;
 mod pages;
 mod venue;
@@ -25,6 +26,7 @@ pub async fn run(command: Command, output: &Output) -> Result<u8, Failure> {
         Command::Pages => pages::list(&home, output).await?,
         Command::Close { page, all } => pages::close(page, all, &home, output).await?,
         Command::Approve { call } => approve::run(call.as_deref(), &home, output).await?,
+        Command::Login { url, profile, browser } => login::run(&url, profile, browser, &home, output).await?,
         Command::Mcp(arguments) => mcp::run(arguments, &home).await?,
         Command::Background => background::run(home).await?,
     }

@@ -45,7 +45,7 @@ pub async fn open(
     if is_handle(&arguments.page) {
         return tools(arguments, home, output).await;
     }
-    let request = open_request(arguments, home, idle.unwrap_or(limits::UNUSED_PAGE))?;
+    let request = open_request(arguments, home, idle.or(Some(limits::UNUSED_PAGE)))?;
     output.listing(&Connection::ask_background(home, request, &signals::interruption()).await?);
     Ok(())
 }

@@ -28,7 +28,11 @@ pub fn is_handle(page: &str) -> bool {
     page.strip_prefix('@').is_some_and(|number| number.bytes().all(|b| b.is_ascii_digit()))
 }
 
-pub fn open_request(arguments: &PageArguments, home: &Home, idle: Duration) -> Result<Request, Failure> {
+pub fn open_request(
+    arguments: &PageArguments,
+    home: &Home,
+    idle: Option<Duration>,
+) -> Result<Request, Failure> {
     let target: Target = arguments.page.parse()?;
     let settings = Box::new(Settings::resolve(&arguments.host, home)?.with_browser_found()?);
     Ok(Request::Open { target, settings, timing: arguments.timing.timing(), idle })
@@ -52,7 +56,7 @@ impl Venue {
             });
             return Ok(Self { named: named.transpose()?.map(Box::new), ..at(Connection::background(home)?) });
         }
-        let request = open_request(arguments, home, Duration::ZERO)?;
+        let request = open_request(arguments, home, None)?;
         let venue = at(Connection::Local(Service::for_shell(Handles::Local)));
         match venue.ask::<Listing>(request).await {
             Ok(mut listing) => {

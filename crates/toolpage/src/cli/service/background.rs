@@ -52,7 +52,6 @@ pub async fn run(home: Home) -> Result<(), Failure> {
     let mut connections = JoinSet::new();
     let mut first_request = Some(Instant::now() + FIRST_REQUEST);
     loop {
-        let expiry = pages.close_forgotten();
         pages.end_unused_browsers().await;
         let open = pages.all();
         if open.is_empty() && connections.is_empty() && first_request.is_none() {
@@ -60,12 +59,11 @@ pub async fn run(home: Home) -> Result<(), Failure> {
         }
         let mut closings: JoinSet<()> =
             open.into_iter().map(|page| async move { page.closed().await }).collect();
-        let alarm = first_request.or(expiry);
         tokio::select! {
             stream = listener.accept() => drop(connections.spawn(server::answer(stream, service.clone()))),
             Some(answered) = connections.join_next() => first_request = first_request.filter(|_| matches!(answered, Ok(None))),
             Some(_) = closings.join_next() => {}
-            () = sleep_until(alarm.unwrap_or_else(Instant::now)), if alarm.is_some() => first_request = None,
+            () = sleep_until(first_request.unwrap_or_else(Instant::now)), if first_request.is_some() => first_request = None,
             () = interruption.cancelled() => break,
         }
     }

@@ -1,11 +1,9 @@
 //! The shell's pages. Those with equal settings share a host, and so a browser.
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use tokio::time::Instant;
-use toolpage_core::{Listing, limits};
+use toolpage_core::Listing;
 use toolpage_host::{Error, Handles, Host, Page, Target, Timing, lock};
 
 use super::OpenPage;
@@ -16,8 +14,6 @@ pub struct Pages {
     handles: Handles,
     /// A group is in use for as long as someone else holds it.
     groups: Mutex<Vec<Arc<Group>>>,
-    /// By handle: when each page was last used, and how long it may then stay.
-    uses: Mutex<HashMap<String, (Instant, Duration)>>,
 }
 
 struct Group {
@@ -31,7 +27,7 @@ fn summary(page: &Page) -> OpenPage {
 
 impl Pages {
     pub fn new(handles: Handles) -> Self {
-        Self { handles, groups: Mutex::default(), uses: Mutex::default() }
+        Self { handles, groups: Mutex::default() }
     }
 
     pub fn hosts(&self) -> Vec<Host> {
@@ -63,11 +59,11 @@ impl Pages {
         target: &Target,
         settings: Settings,
         timing: Timing,
-        idle: Duration,
+        idle: Option<Duration>,
     ) -> Result<Listing, Error> {
         let group = self.group(settings)?;
-        let page = group.host.open(target, timing).await?;
-        lock(&self.uses).insert(page.handle().to_owned(), (Instant::now(), idle));
+        let page = group.host.open_or_adopt(target, timing).await?;
+        idle.into_iter().for_each(|idle| page.close_when_unused(idle));
         page.listing().await
     }
 
@@ -83,7 +79,6 @@ impl Pages {
                     "{handle} was opened with another {flag}, which is fixed at `open`. Leave it out, or open the page again with it."
                 )));
             }
-            lock(&self.uses).entry(handle.to_owned()).and_modify(|(used, _)| *used = Instant::now());
             return Ok(page);
         }
         Err(Error::NoSuchPage { handle: handle.to_owned(), open: self.handles() }.into())
@@ -128,24 +123,5 @@ impl Pages {
         for group in unused {
             group.host.shutdown().await;
         }
-    }
-
-    /// Closes the pages that have been left unused, and returns when the next would be.
-    pub fn close_forgotten(&self) -> Option<Instant> {
-        let (now, pages) = (Instant::now(), self.all());
-        let calls: Vec<_> = self.hosts().iter().flat_map(Host::calls).collect();
-        let mut uses = lock(&self.uses);
-        uses.retain(|handle, _| pages.iter().any(|page| page.handle() == handle));
-        let expiry = |page: &Page| {
-            let (used, idle) = uses.entry(page.handle().to_owned()).or_insert((now, limits::UNUSED_PAGE));
-            if calls.iter().any(|call| call.page().handle() == page.handle()) {
-                *used = now;
-            }
-            Some(*used + *idle).filter(|expiry| now < *expiry).or_else(|| {
-                page.close();
-                None
-            })
-        };
-        pages.iter().filter_map(expiry).min()
     }
 }

@@ -39,7 +39,7 @@ pub enum Request {
         target: Target,
         settings: Box<Settings>,
         timing: Timing,
-        idle: Duration,
+        idle: Option<Duration>,
     },
     /// `named` is what the command line asks for, which has to agree with how the page was opened.
     Tools {

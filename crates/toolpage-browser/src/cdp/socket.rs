@@ -1,0 +1,89 @@
+//! Messages over a WebSocket, to a browser that someone else started.
+
+use futures_util::{SinkExt, StreamExt};
+use reqwest::header::{CONNECTION, SEC_WEBSOCKET_KEY, SEC_WEBSOCKET_VERSION, UPGRADE};
+use reqwest::{Client, StatusCode, Upgraded};
+use serde::Deserialize;
+use tokio::sync::mpsc::UnboundedReceiver;
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::handshake::client::generate_key;
+use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
+use url::Url;
+
+use super::pipe::LONGEST_MESSAGE;
+use crate::Error;
+
+pub(super) type Socket = WebSocketStream<Upgraded>;
+
+#[derive(Deserialize)]
+struct Version {
+    #[serde(rename = "webSocketDebuggerUrl")]
+    socket: Url,
+}
+
+/// `endpoint` is the browser's WebSocket, or the http address of its debugging port.
+pub(super) async fn connect(endpoint: &Url) -> Result<Socket, Error> {
+    // A grid's token travels in the query, so no message shows more than the origin.
+    let unreachable =
+        |reason| Error::Unreachable { endpoint: endpoint.origin().ascii_serialization(), reason };
+    let failed = |error: reqwest::Error| {
+        let error = error.without_url();
+        let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
+        unreachable(causes.last().map(ToString::to_string).unwrap_or_default())
+    };
+    #[allow(deprecated, reason = "the other provider adds minutes of C to every build")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let client = Client::builder().no_proxy().tcp_nodelay(true).build().map_err(failed)?;
+
+    let mut url = endpoint.clone();
+    let _ = url.set_scheme(if matches!(endpoint.scheme(), "wss" | "https") { "https" } else { "http" });
+    if endpoint.scheme().starts_with("http") {
+        let mut about = url.clone();
+        about.set_path(&format!("{}/json/version", url.path().trim_end_matches('/')));
+        let answer = client.get(about).send().await.map_err(failed)?.bytes().await.map_err(failed)?;
+        // Behind a proxy the browser names an address of its own, so only its path is taken. Chrome's
+        // switch in chrome://inspect offers no such page, and has a fixed path.
+        let named = serde_json::from_slice::<Version>(&answer).ok();
+        url.set_path(named.as_ref().map_or("/devtools/browser", |version| version.socket.path()));
+    }
+    let request = client.get(url).header(CONNECTION, "Upgrade").header(UPGRADE, "websocket");
+    let request = request.header(SEC_WEBSOCKET_VERSION, "13").header(SEC_WEBSOCKET_KEY, generate_key());
+    let response = request.send().await.map_err(failed)?;
+    if response.status() != StatusCode::SWITCHING_PROTOCOLS {
+        return Err(unreachable(format!(
+            "it answered HTTP {} and opened no WebSocket",
+            response.status().as_u16()
+        )));
+    }
+    let config = WebSocketConfig::default()
+        .max_message_size(Some(LONGEST_MESSAGE))
+        .max_frame_size(Some(LONGEST_MESSAGE));
+    Ok(WebSocketStream::from_raw_socket(
+        response.upgrade().await.map_err(failed)?,
+        Role::Client,
+        Some(config),
+    )
+    .await)
+}
+
+/// Carries messages both ways until either end closes.
+pub(super) async fn carry(socket: Socket, mut outgoing: UnboundedReceiver<String>, deliver: impl Fn(&[u8])) {
+    let (mut sink, mut stream) = socket.split();
+    let write = async {
+        while let Some(message) = outgoing.recv().await
+            && sink.send(Message::text(message)).await.is_ok()
+        {}
+    };
+    let read = async {
+        while let Some(Ok(message)) = stream.next().await {
+            if let Message::Text(text) = message {
+                deliver(text.as_bytes());
+            }
+        }
+    };
+    tokio::select! {
+        () = write => {}
+        () = read => {}
+    }
+}
