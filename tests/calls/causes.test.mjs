@@ -111,11 +111,12 @@ test('a call cut off by a navigation that it did not cause is unknown', async (t
     'the page, after the call itself went to a 204',
     {
       '/': page(`fetch('/hold/leave').then(() => { ${LEAVE} });
-        tool('hang', async () => { location.href = '/signal/ping'; await wait(1500); await fetch('/hold/running'); })`),
+        tool('hang', async () => { location.href = '/signal/ping'; await fetch('/hold/running'); })`),
       '/next': NEXT,
     },
     async ({ site, tab }) => {
       const call = tab.call('hang');
+      await site.requested('/signal/ping');
       await site.requested('/hold/running');
       await site.release('/hold/leave');
       assertEnded(await call, 'unknown', /navigated/);

@@ -136,7 +136,6 @@ test('the value of a navigation', async (t) => {
       'Order 7',
     ],
     'plain text': [answer(200, 'a <b> c', { 'content-type': 'text/plain' }), 'a <b> c'],
-    'a page whose image never loads': [page(PING, '<p>Ready</p><img alt="" src="/hold/image">'), 'Ready'],
     'a page that allows no scripts': [
       answer(200, 'Strict', { 'content-security-policy': "default-src 'none'" }),
       'Strict',
@@ -159,6 +158,12 @@ test('the value of a navigation', async (t) => {
     going(LEAVE, { '/next': '<script type="application/ld+json">{"id":12345678901234567890}</script>' }),
     async ({ tab }) =>
       assert.match((await me.run('call', tab.handle, 'go', '--json')).stdout, /12345678901234567890/),
+  );
+
+  await scene(
+    'a page whose image never loads',
+    going(LEAVE, { '/next': page(PING, '<p>Ready</p><img alt="" src="/hold/image">') }),
+    async ({ tab }) => assertDone(await tab.call('go', '--wait', '3'), 'Ready'),
   );
 
   const MAIL = page("tool('next', () => 1)", `Secret ${jsonLd('Secret')}`);
