@@ -1,9 +1,9 @@
 // Runs tools for the host, causing the events that a browser's own agent would.
 
 import { awaitAs, type Call, enter, forget } from './cause.ts';
-import { listenForClaims } from './claims.ts';
+import { claimNavigation } from './claims.ts';
 import { type FormCall, runForm } from './form-call.ts';
-import { now, parse, stringify, turn } from './natives.ts';
+import { now, parse, turn } from './natives.ts';
 import { type Entry, executeTool, find, isDirty, sync, watchFormChanges } from './registry.ts';
 import { encode, type Reply, returned, threw, withBody } from './reply.ts';
 import { progress, type Timer, timers } from './work.ts';
@@ -31,10 +31,11 @@ const TRAVERSAL_MS = 500;
 const running = new Map<number, Running>();
 const { toString: sourceOf } = Function.prototype;
 
+const hasCalls = (): boolean => running.size > 0;
+
 function retire(id: number): Running | undefined {
   const call = running.get(id);
   running.delete(id);
-  if (running.size === 0) watchFormChanges(false);
   return call;
 }
 
@@ -68,20 +69,27 @@ async function conclude(call: Running, reply: Reply): Promise<string> {
   return encode(reply, lingers);
 }
 
+/** Most tools never ask for the signal, and then none is made for scripts to see. */
+const optionsOf = ({ controller }: Call): { signal: AbortSignal } => ({
+  get signal(): AbortSignal {
+    return controller.signal;
+  },
+});
+
 async function execute(call: Running, entry: Entry, input: object, revision: number): Promise<Reply> {
-  const { signal } = call.controller;
   enter(call);
   if ('execute' in entry) {
     const { execute: run } = entry;
     call.direct = true;
-    const result = awaitAs(call, () => run(input, { signal }));
+    const result = awaitAs(call, () => run(input, optionsOf(call)));
     announce('toolactivated', globalThis.ToolActivatedEvent, call.name);
     return result.then(returned, threw);
   }
   if (!entry.form) {
-    const text = executeTool?.call(document.modelContext, entry.listed, input, { signal });
+    if (entry.isForm) claimNavigation(call);
+    const text = executeTool?.call(document.modelContext, entry.listed, input, optionsOf(call));
     return Promise.resolve(text).then(
-      (value) => (value ? withBody('text', stringify(value)) : returned(null)),
+      (value) => (value ? withBody('text', value.toWellFormed()) : returned(null)),
       threw,
     );
   }
@@ -102,15 +110,14 @@ export async function call(id: number, name: string, revision: number, input: st
   const controller = new AbortController();
   const current: Running = { id, name, controller, queuedTask: false, operations: 0, traversed: false };
   running.set(id, current);
-  watchFormChanges(true);
-  listenForClaims();
+  watchFormChanges(hasCalls);
   let entry = find(name, revision);
   if (!entry || !('execute' in entry)) {
     await turn();
     await sync();
     entry = find(name, revision);
   }
-  if (!entry || controller.signal.aborted) return conclude(current, { end: 'stale' });
+  if (!entry || !running.has(id)) return conclude(current, { end: 'stale' });
   current.result = execute(current, entry, parse(input), revision);
   return conclude(current, await current.result);
 }

@@ -14,13 +14,14 @@ export interface Call {
 }
 
 /** How many `await`s in a row still belong to the call. Counting microtasks keeps it from leaking into the next task. */
-const MICROTASKS = 48;
+const MICROTASKS = 24;
 const DEEPEST_STACK = 100;
 const FRAME_NAME = /\btoolpageCall(\d+)\b/;
 
 const owners = new WeakMap<object, Call>();
-/** The calls whose tools have not returned. */
+/** The calls whose tools have not returned, by slot. */
 const awaited = new Map<number, Call>();
+const freeSlots: number[] = [];
 let ambient: Call | undefined;
 let entries = 0;
 
@@ -37,24 +38,33 @@ export function own(eventOrTarget: Event | EventTarget, call: Call): void {
   owners.set(eventOrTarget, call);
 }
 
-/** Awaits a tool in a function named after its call. That name then shows in the stack of whatever the tool awaits. */
-export function awaitAs(call: Call, run: () => unknown): Promise<unknown> {
-  const name = `toolpageCall${call.id}`;
-  const named = {
-    async [name](): Promise<unknown> {
-      awaited.set(call.id, call);
+type Awaiter = (run: () => unknown, done: () => void) => Promise<unknown>;
+const awaiters: Awaiter[] = [];
+
+function awaiterFor(slot: number): Awaiter {
+  const name = `toolpageCall${slot}`;
+  const named: Record<string, Awaiter> = {
+    async [name](run, done) {
       try {
         return await run();
       } finally {
-        awaited.delete(call.id);
+        done();
       }
     },
   };
-  return (named[name] as () => Promise<unknown>)();
+  return named[name] as Awaiter;
+}
+
+/** Awaits a tool in a function that only its call uses. That name then shows in the stack of whatever the tool awaits. */
+export function awaitAs(call: Call, run: () => unknown): Promise<unknown> {
+  // A cancelled tool may still be running, so its slot is not used again.
+  const slot = freeSlots.pop() ?? awaiters.push(awaiterFor(awaiters.length)) - 1;
+  awaited.set(slot, call);
+  return (awaiters[slot] as Awaiter)(run, () => awaited.delete(slot) && freeSlots.push(slot));
 }
 
 export function forget(call: Call): void {
-  awaited.delete(call.id);
+  for (const [slot, owner] of awaited) if (owner === call) awaited.delete(slot);
   if (ambient === call) ambient = undefined;
 }
 

@@ -4,6 +4,9 @@ import { type Call, cause } from './cause.ts';
 import { tell } from './host.ts';
 import { intercept } from './natives.ts';
 
+/** Who wants to hear of a form's submission. */
+export const submissions = new WeakMap<EventTarget, (event: Event) => void>();
+
 export function claimNavigation(call: Call | undefined = cause()): void {
   if (call) tell({ navigates: call.id });
 }
@@ -13,7 +16,8 @@ function onNavigate(event: NavigateEvent): void {
 }
 
 // These two may aim at another tab or frame, and then this document gets no `navigate` event.
-function onSubmit(): void {
+function onSubmit(event: Event): void {
+  submissions.get(event.target as EventTarget)?.(event);
   const call = cause();
   if (call) call.queuedTask = true;
   claimNavigation(call);
@@ -27,7 +31,7 @@ function onClick(event: Event): void {
   claimLink(event.composedPath()[0]);
 }
 
-/** Done for every call, because `document.open()` drops a window's listeners. */
+/** Done before the page's scripts, so that none of their listeners can keep an event from ours. */
 export function listenForClaims(): void {
   (navigation as Navigation | undefined)?.addEventListener('navigate', onNavigate);
   // A frame can send the page around it elsewhere. It sees its own element only if that page has the same origin.
@@ -51,6 +55,10 @@ export function watchClaims(): void {
       });
     }
   };
+  // Opening a document anew drops its window's listeners.
+  for (const name of ['open', 'close']) {
+    intercept(Document.prototype, name, (proceed) => [proceed(), listenForClaims()][0]);
+  }
   before(window, ['open'], claimNavigation);
   before(HTMLFormElement.prototype, ['submit'], claimNavigation);
   before(HTMLElement.prototype, ['click'], (_call, element) => element.isConnected || claimLink(element));

@@ -20,7 +20,7 @@ function words({ title, description, inputSchema, outputSchema }: ToolDescriptio
   return { ...texts, ...schemas };
 }
 
-export function define(tool: ToolDescription, form?: HTMLFormElement): string {
+export function define(tool: ToolDescription, isForm: boolean, form?: HTMLFormElement): string {
   const hints = tool.annotations;
   const passwords = form && controlsOf(form).filter(({ type }) => type === 'password');
   return stringify({
@@ -32,9 +32,8 @@ export function define(tool: ToolDescription, form?: HTMLFormElement): string {
       consequentialHint: !!hints?.consequentialHint,
       debugging: !!hints?.debugging,
     },
-    form: form && {
-      submitsItself: submitsItself(form),
-      passwords: passwords?.map(({ name }) => name.trim()),
-    },
+    form: isForm
+      ? { submitsItself: !form || submitsItself(form), passwords: passwords?.map(({ name }) => name.trim()) }
+      : undefined,
   });
 }

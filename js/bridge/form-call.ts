@@ -2,7 +2,7 @@
 // verdict comes from watching that submission, because the browser's own is often wrong or missing.
 
 import { type Call, own } from './cause.ts';
-import { claimNavigation } from './claims.ts';
+import { claimNavigation, submissions } from './claims.ts';
 import { type Control, controlsOf, holdSchema, submitsItself } from './form-elements.ts';
 import { intercept, stringify, turn } from './natives.ts';
 import { executeTool } from './registry.ts';
@@ -24,6 +24,8 @@ const responses = new WeakMap<Event, { value: unknown }>();
 
 export function watchResponses(): void {
   intercept(SubmitEvent.prototype, 'respondWith', (proceed, event, args) => {
+    const watcher = submissions.get(event.target as EventTarget);
+    if (!watcher) return proceed();
     const value = Promise.resolve(args[0]);
     // The browser would stringify the value too, and Chromium 156 crashes on a Symbol.
     args[0] = value.then(
@@ -32,6 +34,8 @@ export function watchResponses(): void {
     );
     proceed();
     responses.set(event, { value });
+    watcher(event);
+    return undefined;
   });
 }
 
@@ -121,6 +125,8 @@ export function runForm(call: Call, form: HTMLFormElement, tool: ListedTool, inp
   };
 
   const outermost = root instanceof ShadowRoot ? root : window;
+  submissions.set(form, onSubmit);
+  listening.signal.addEventListener('abort', () => submissions.delete(form));
   outermost.addEventListener('submit', onSubmit, options);
   outermost.addEventListener('input', onEdit, options);
   outermost.addEventListener('change', onEdit, options);

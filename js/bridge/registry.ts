@@ -1,6 +1,7 @@
 // This document's tools. The browser decides what registers; the bridge keeps each `execute`, and
 // learns of forms and of tools registered before it arrived from `getTools()`.
 
+import { listenForClaims } from './claims.ts';
 import { define } from './definition.ts';
 import { recordProblem } from './diagnosis.ts';
 import { concernsFormTool, findForms, keepFresh } from './form-elements.ts';
@@ -10,7 +11,7 @@ import { beats, begin, signalProgress } from './work.ts';
 
 export type Entry =
   | { definition: string; execute: ToolRegistration['execute'] }
-  | { definition: string; listed: ListedTool; form: HTMLFormElement | undefined };
+  | { definition: string; listed: ListedTool; form: HTMLFormElement | undefined; isForm: boolean };
 
 /** The least time between reports that nobody is waiting for. */
 const REPORT_GAP_MS = 50;
@@ -18,6 +19,8 @@ const REPORT_GAP_MS = 50;
 const prototype = globalThis.ModelContext?.prototype;
 const getTools = prototype?.getTools;
 export const executeTool = prototype?.executeTool;
+
+const sawEveryScript = document.documentElement === null || document.URL === 'about:blank';
 
 const scripted = new Map<string, Entry>();
 let browserOwned = new Map<string, Entry>();
@@ -59,20 +62,26 @@ export function followDocument(isInUse = false): void {
   if (document.modelContext === context) return;
   context = document.modelContext;
   context?.addEventListener('toolchange', () => markDirty());
+  listenForClaims();
+  formChanges?.disconnect();
+  formChanges = undefined;
   scripted.clear();
   browserOwned.clear();
   reportAfresh();
 }
 
-const formChanges = new MutationObserver((records) => {
-  if (!dirty && records.some(concernsFormTool)) markDirty();
-});
+let formChanges: MutationObserver | undefined;
 
 /** The browser tells of a changed form a moment later, which is too late for the reply of the call that changed it. */
-export function watchFormChanges(isOn: boolean): void {
-  if (isOn)
-    formChanges.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
-  else formChanges.disconnect();
+export function watchFormChanges(isWanted: () => boolean): void {
+  if (formChanges) return;
+  formChanges = new MutationObserver((records, observer) => {
+    if (!isWanted()) {
+      observer.disconnect();
+      formChanges = undefined;
+    } else if (!dirty && records.some(concernsFormTool)) markDirty();
+  });
+  formChanges.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
 }
 
 /** Stopping an endless loop also drops the microtasks that were queued, and with them the end of a sync. */
@@ -99,7 +108,9 @@ async function scan(): Promise<void> {
   for (const listed of others) {
     const form = forms.get(listed.name);
     if (form) keepFresh(form);
-    browserOwned.set(listed.name, { definition: define(listed, form), listed, form });
+    // No script can find a form in a closed shadow root that the parser made.
+    const isForm = form !== undefined || sawEveryScript;
+    browserOwned.set(listed.name, { definition: define(listed, isForm, form), listed, form, isForm });
   }
 }
 
@@ -172,7 +183,7 @@ function track(
   signal: AbortSignal | undefined,
 ): Promise<void> {
   const name = `${tool.name}`;
-  const entry = { definition: define(tool), execute: tool.execute };
+  const entry = { definition: define(tool, false), execute: tool.execute };
   const remove = (): void => {
     if (scripted.get(name) === entry) scripted.delete(name);
     markDirty(name);

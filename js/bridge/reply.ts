@@ -5,7 +5,8 @@ import { stringify } from './natives.ts';
 
 export interface Reply {
   end:
-    | 'value' // returned `body`
+    | 'value' // returned the JSON in `body`
+    | 'string' // returned `body` itself
     | 'text' // returned something that the browser turned into the string `body`
     | 'nothing' // finished with no value
     | 'threw'
@@ -61,7 +62,12 @@ export function withBody(end: Reply['end'], body: string): Reply {
 
 export function returned(value: unknown): Reply {
   if (value === undefined || value === null) return { end: 'nothing' };
-  if (typeof value === 'string' && value.length > limits.resultBytes) return TOO_LARGE;
+  if (typeof value === 'string') {
+    if (value.length > limits.resultBytes) return TOO_LARGE;
+    // JSON takes at most six bytes for a character, so this one is within the limit without being written out.
+    if (value.length * 6 + 2 <= limits.resultBytes && value.isWellFormed())
+      return { end: 'string', body: value };
+  }
   try {
     const body = toJson(value);
     const opaque = [Map, Set, Error, Node].some((kind) => body === '{}' && value instanceof kind);
@@ -77,7 +83,7 @@ export function returned(value: unknown): Reply {
   }
 }
 
-/** One line of JSON, then the body as it is. `lingers` asks the host to wait for the aftermath. */
-export function encode({ end, message, body = '' }: Reply, lingers = false): string {
-  return `${stringify({ end, message, lingers })}\n${body}`;
+/** `lingers` asks the host to wait for the aftermath. */
+export function encode({ end, message, body }: Reply, lingers = false): string {
+  return `${end}${lingers ? '+' : ''}\n${body ?? message?.toWellFormed() ?? ''}`;
 }

@@ -10,7 +10,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 
 export const ROOT = path.resolve(import.meta.dirname, '../..');
-export const BINARY = process.env.TOOLPAGE_BIN ?? path.join(ROOT, 'target/debug/toolpage');
+export const BINARY = path.resolve(ROOT, process.env.TOOLPAGE_BIN ?? 'target/debug/toolpage');
 
 /** Names under .test reach loopback as insecure origins, and nothing else resolves. */
 export const RESOLVER =

@@ -22,7 +22,7 @@ pub struct Envelope {
 impl Envelope {
     /// Reads `value` as an envelope, if it is one.
     pub fn open(value: &Json) -> Option<Self> {
-        let envelope: Self = value.text().starts_with('{').then(|| value.parse().ok()).flatten()?;
+        let envelope: Self = (value.type_name() == "object").then(|| value.parse().ok()).flatten()?;
         envelope.content.iter().all(is_block).then_some(envelope)
     }
 
@@ -39,7 +39,7 @@ pub fn reported_error(value: &Json) -> Option<String> {
         #[serde(rename = "isError")]
         is_error: bool,
     }
-    let may_say_so = value.text().starts_with('{') && value.text().contains("\"isError\"");
+    let may_say_so = value.type_name() == "object" && value.text().contains("\"isError\"");
     if !(may_say_so && value.parse::<Verdict>().ok()?.is_error) {
         return None;
     }

@@ -1,42 +1,60 @@
 //! JSON kept as text, so that digits, key order, depth and lone surrogates all survive.
 
-use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
-use serde_json::value::RawValue;
+use serde_json::value::{RawValue, to_raw_value};
 
 /// Indenting grows with the square of the depth, so deeper levels stay on one line.
 const DEEPEST_INDENT: usize = 16;
 
 /// A JSON value exactly as a tool returned it. Cloning is cheap.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Json(Arc<Box<RawValue>>);
+#[derive(Debug, Clone)]
+pub struct Json(Arc<Forms>);
+
+/// A long string often goes from the page to the caller as it is, and is then never escaped or parsed.
+#[derive(Debug)]
+struct Forms {
+    string: Option<String>,
+    raw: OnceLock<Box<RawValue>>,
+}
 
 impl Json {
+    fn from_raw(raw: Box<RawValue>) -> Self {
+        Self(Arc::new(Forms { string: None, raw: raw.into() }))
+    }
+
     /// Takes JSON text of any depth, and puts it on one line.
     pub fn from_text(text: String) -> serde_json::Result<Self> {
         let raw = RawValue::from_string(text)?;
         let one_line = !raw.get().contains('\n') && !raw.get().contains('\r');
-        Ok(Self(Arc::new(if one_line { raw } else { RawValue::from_string(layout(raw.get(), 0))? })))
+        Ok(Self::from_raw(if one_line { raw } else { RawValue::from_string(layout(raw.get(), 0))? }))
     }
 
     /// JSON's `null`.
     pub fn null() -> Self {
-        Self(Arc::new(RawValue::NULL.to_owned()))
+        Self::from_raw(RawValue::NULL.to_owned())
+    }
+
+    fn raw(&self) -> &RawValue {
+        self.0.raw.get_or_init(|| to_raw_value(&self.0.string).expect("a string always serialises"))
     }
 
     /// The JSON text.
     pub fn text(&self) -> &str {
-        self.0.get()
+        self.raw().get()
     }
 
     /// The JSON text, indented for a person.
     pub fn pretty(&self) -> String {
         layout(self.text(), DEEPEST_INDENT)
+    }
+
+    /// About how many bytes it takes.
+    pub fn size(&self) -> usize {
+        self.0.string.as_ref().map_or_else(|| self.text().len(), String::len)
     }
 
     /// Converts the value to a Rust type.
@@ -46,17 +64,22 @@ impl Json {
 
     /// The value, if it is a string that Rust can hold.
     pub fn string(&self) -> Option<String> {
-        self.text().starts_with('"').then(|| self.parse().ok()).flatten()
+        self.0.string.clone().or_else(|| (self.type_name() == "string").then(|| self.parse().ok()).flatten())
     }
 
     /// A string as itself, and any other value as JSON text.
-    pub fn plain(&self) -> Cow<'_, str> {
-        self.string().map_or(Cow::Borrowed(self.text()), Cow::Owned)
+    pub fn plain(&self) -> String {
+        self.string().unwrap_or_else(|| self.text().to_owned())
+    }
+
+    /// Whether it is `null`.
+    pub fn is_null(&self) -> bool {
+        self.type_name() == "null"
     }
 
     /// JSON's name for the value's type.
     pub fn type_name(&self) -> &'static str {
-        match self.text().as_bytes().first() {
+        match self.0.raw.get().map_or(Some(&b'"'), |raw| raw.get().as_bytes().first()) {
             Some(b'"') => "string",
             Some(b'{') => "object",
             Some(b'[') => "array",
@@ -67,15 +90,36 @@ impl Json {
     }
 }
 
+impl From<String> for Json {
+    fn from(string: String) -> Self {
+        Self(Arc::new(Forms { string: Some(string), raw: OnceLock::new() }))
+    }
+}
+
 impl From<&Value> for Json {
     fn from(value: &Value) -> Self {
-        Self(Arc::new(serde_json::value::to_raw_value(value).expect("a JSON value always serialises")))
+        Self::from_raw(to_raw_value(value).expect("a JSON value always serialises"))
     }
 }
 
 impl PartialEq for Json {
     fn eq(&self, other: &Self) -> bool {
         self.text() == other.text()
+    }
+}
+
+impl Serialize for Json {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.0.string {
+            Some(string) => serializer.serialize_str(string),
+            None => self.raw().serialize(serializer),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Json {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Box::<RawValue>::deserialize(deserializer).map(Self::from_raw)
     }
 }
 

@@ -118,6 +118,11 @@ impl Reply {
         Self { call: Some(call.to_owned()), question: question.map(Box::new), ..Self::bare(Outcome::Pending) }
     }
 
+    /// Whether it carries a value other than `null`.
+    pub fn has_value(&self) -> bool {
+        self.value.as_ref().is_some_and(|value| !value.is_null())
+    }
+
     /// Adds a note.
     #[must_use]
     pub fn noting(mut self, note: impl Into<String>) -> Self {

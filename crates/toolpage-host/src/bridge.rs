@@ -10,6 +10,7 @@ use toolpage_core::text::{clip, quote};
 use toolpage_core::{Annotations, Form, Json, Kind, Schema, Tool, limits, names};
 
 const SOURCE: &str = include_str!("../assets/bridge.js");
+const LONGEST_HEAD: usize = 32;
 
 pub(crate) fn setup() -> TabSetup {
     let limits = json!({
@@ -121,25 +122,19 @@ pub(crate) struct Step {
 }
 
 impl Step {
-    /// Reads one line of JSON, and then the body.
+    /// Reads the end's name, then `+` if it lingers, then a line break and the body or message.
     pub fn decode(mut text: String) -> Option<Self> {
-        #[derive(Deserialize)]
-        struct Head {
-            end: String,
-            #[serde(default)]
-            message: String,
-            lingers: bool,
-        }
-        let length = text.find('\n')?;
-        let Head { end, message, lingers } = parse_lossy(&text[..length]).ok()?;
-        text.drain(..=length);
-        let remark = || quote(&clip(&message, 1000));
-        let end = match &*end {
+        let head: String =
+            text.drain(..=text.bytes().take(LONGEST_HEAD).position(|byte| byte == b'\n')?).collect();
+        let (end, lingers) = head.strip_suffix("+\n").map_or((head.trim_end(), false), |end| (end, true));
+        let remark = || quote(&clip(&text, 1000));
+        let end = match end {
             _ if text.len() > limits::RESULT_BYTES => return None,
             "value" => End::Value(Json::from_text(text).ok()?),
-            "text" => End::Text(Json::from_text(text).ok()?),
+            "string" => End::Value(text.into()),
+            "text" => End::Text(text.into()),
             "nothing" => End::Nothing,
-            "threw" => End::Threw(message),
+            "threw" => End::Threw(text),
             "undeliverable" => End::Undeliverable(remark()),
             "stale" => End::Stale,
             "rejected" => End::Rejected(remark()),

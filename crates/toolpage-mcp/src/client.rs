@@ -125,7 +125,7 @@ impl Client {
             offset,
             ..self.rendering(call.id(), &reply, lines.collect())
         };
-        if reply.value.as_ref().is_some_and(|value| value.text().len() > self.options.max_result) {
+        if reply.value.as_ref().is_some_and(|value| value.size() > self.options.max_result) {
             call.keep();
         }
         rendering.finish()

@@ -11,6 +11,7 @@ mod mirror;
 mod render;
 mod server;
 mod stdio;
+mod streams;
 
 use toolpage_host::{Target, Timing};
 

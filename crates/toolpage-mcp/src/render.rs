@@ -113,7 +113,7 @@ impl Rendering<'_> {
 
     /// Some clients show structured content in place of the text, which would hide a fence, a cut or a note.
     fn may_structure(&self) -> bool {
-        let is_plain = |value: &Json| value.text().len() <= self.max_result && !imitates_us(value.text());
+        let is_plain = |value: &Json| value.size() <= self.max_result && !imitates_us(value.text());
         let has_more_to_say = !self.lines.is_empty() || !self.reply.notes.is_empty();
         self.is_promised
             || (!self.reply.untrusted && !has_more_to_say && self.reply.value.as_ref().is_some_and(is_plain))

@@ -16,7 +16,7 @@ use rmcp::service::{RoleServer, ServerInitializeError};
 use rmcp::transport::Transport;
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
+use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 use toolpage_core::limits;
@@ -24,6 +24,7 @@ use toolpage_host::Host;
 
 use crate::client::Client;
 use crate::server::{Server, Unreadable};
+use crate::streams::{self, Input, Output};
 use crate::{Error, ServeOptions};
 
 /// The largest input, after a client has escaped every character of it.
@@ -38,7 +39,7 @@ pub async fn serve_stdio(host: Host, options: ServeOptions) -> Result<(), Error>
     let closed = CancellationToken::new();
     let client = Arc::new(Client::new(host, Arc::new(options)));
     let server = Server::new(Box::new(move |_| client.clone()), closed.clone());
-    let (input, output) = streams();
+    let (input, output) = (streams::input(), Output::new());
     let lines = Lines {
         input: BufReader::with_capacity(64 << 10, input),
         line: Vec::new(),
@@ -56,41 +57,6 @@ pub async fn serve_stdio(host: Host, options: ServeOptions) -> Result<(), Error>
         () = async { closed.cancelled().await; tokio::time::sleep(DRAIN_LIMIT).await } => {}
     }
     Ok(())
-}
-
-type Input = Box<dyn AsyncRead + Send + Unpin>;
-type Output = Box<dyn AsyncWrite + Send + Unpin>;
-
-/// Pipes and sockets, which is what clients give, are polled directly. Terminals and files need a thread.
-fn streams() -> (Input, Output) {
-    #[cfg(unix)]
-    {
-        use std::os::fd::{AsFd, BorrowedFd};
-
-        use rustix::fs::{FileType, fstat};
-        use tokio::net::unix::pipe::{Receiver, Sender};
-
-        let pollable = |stream: BorrowedFd<'_>| {
-            let about = fstat(stream).ok()?;
-            // Turning blocking off would also turn it off for our error output, if that is the same stream.
-            let is_shared = fstat(io::stderr())
-                .is_ok_and(|errors| (errors.st_dev, errors.st_ino) == (about.st_dev, about.st_ino));
-            let is_stream =
-                matches!(FileType::from_raw_mode(about.st_mode), FileType::Fifo | FileType::Socket);
-            (is_stream && !is_shared && rustix::io::ioctl_fionbio(stream, true).is_ok())
-                .then(|| stream.try_clone_to_owned().ok())?
-        };
-        let input =
-            pollable(io::stdin().as_fd()).and_then(|stream| Receiver::from_owned_fd_unchecked(stream).ok());
-        let output =
-            pollable(io::stdout().as_fd()).and_then(|stream| Sender::from_owned_fd_unchecked(stream).ok());
-        (
-            input.map_or_else(|| Box::new(tokio::io::stdin()) as Input, |input| Box::new(input)),
-            output.map_or_else(|| Box::new(tokio::io::stdout()) as Output, |output| Box::new(output)),
-        )
-    }
-    #[cfg(not(unix))]
-    (Box::new(tokio::io::stdin()), Box::new(tokio::io::stdout()))
 }
 
 struct Lines {
@@ -133,9 +99,7 @@ impl Transport<RoleServer> for Lines {
         async move {
             let mut line = serde_json::to_vec(&message)?;
             line.push(b'\n');
-            let mut output = output.lock().await;
-            output.write_all(&line).await?;
-            output.flush().await
+            output.lock().await.write(&line).await
         }
     }
 
@@ -154,7 +118,7 @@ impl Transport<RoleServer> for Lines {
     }
 
     async fn close(&mut self) -> io::Result<()> {
-        self.output.lock().await.flush().await
+        Ok(())
     }
 }
 

@@ -67,7 +67,7 @@ pub(super) async fn write(mut pipe: impl AsyncWrite + Unpin, mut outgoing: Unbou
             batch.push_str(&message);
             batch.push('\0');
         }
-        if pipe.write_all(batch.as_bytes()).await.is_err() {
+        if pipe.write_all(batch.as_bytes()).await.is_err() || pipe.flush().await.is_err() {
             break;
         }
     }

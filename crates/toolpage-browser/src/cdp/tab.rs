@@ -80,6 +80,11 @@ impl Tab {
             .map(drop)
     }
 
+    /// Leaves the current page as the only one to go back to, without the blank one that the tab began with.
+    pub fn forget_history(&self) {
+        self.link().send(Some(&self.session), "Page.resetNavigationHistory", json!({}));
+    }
+
     /// Gives up a navigation that is under way. Until it ends, the browser holds back every call into the page.
     pub fn stop_loading(&self) {
         self.link().send(Some(&self.session), "Page.stopLoading", json!({}));
@@ -94,10 +99,9 @@ impl Tab {
         arguments: Vec<Value>,
     ) -> impl Future<Output = Result<String, Error>> + use<> {
         let mut call = json!({
-            "functionDeclaration": format!("(...a)=>{}.{method}(...a)", self.targets.script_name),
+            "functionDeclaration": format!("{}.{method}", self.targets.script_name),
             "uniqueContextId": realm.0.unique_id,
             "awaitPromise": true,
-            "returnByValue": true,
         });
         call["arguments"] = arguments.into_iter().map(|value| Value::from_iter([("value", value)])).collect();
         let reply = self.link().request(Some(&realm.0.session), "Runtime.callFunctionOn", call);

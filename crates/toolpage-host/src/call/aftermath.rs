@@ -53,7 +53,7 @@ impl Run {
         }
         let reply = match end {
             End::Value(value) => judge(value, &found.tool),
-            End::Text(text) => Reply::done(text).noting("The value is the browser's own text of the result, since the tool was registered before Toolpage attached. Its type and digits may differ from the tool's."),
+            End::Text(text) => Reply::done(text).noting("The value is the browser's own text of the result, since the tool could only be reached through the browser. Its type and digits may differ from the tool's."),
             End::Nothing => Reply::done(Json::null()),
             End::Threw(message) => Reply::ended(Outcome::Failed, message),
             End::Undeliverable(reason) => undeliverable(&reason),
@@ -61,13 +61,13 @@ impl Run {
             End::Void(reason) => return void(&format!("the form changed: {reason}")),
             End::Stale | End::Filled(_) => return unknown("the page gave an answer that makes no sense"),
         };
-        let is_silent_form = found.tool.form.is_some() && reply.value == Some(Json::null());
+        let is_silent_form = found.tool.form.is_some() && !reply.has_value();
         let reply = self.follow(seat, found, reply).await;
         if is_silent_form
             && reply.outcome == Outcome::Done
             && self.arrived.is_none()
             && reply.notes.is_empty()
-            && reply.value == Some(Json::null())
+            && !reply.has_value()
         {
             return reply.noting("The form was submitted, and the page gave no result.");
         }

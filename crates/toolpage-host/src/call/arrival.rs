@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use toolpage_browser::FrameId;
-use toolpage_core::{Json, Outcome, Reply};
+use toolpage_core::{Outcome, Reply};
 
 use super::aftermath::{undeliverable, unknown};
 use super::exchange::Seat;
@@ -55,7 +55,7 @@ impl State {
 /// `reply` with another verdict. A value that the tool gave first is not lost.
 fn overrule(reply: Reply, verdict: Reply) -> Reply {
     Reply {
-        value: reply.value.filter(|value| *value != Json::null()),
+        value: reply.value.filter(|value| !value.is_null()),
         notes: reply.notes,
         page: reply.page,
         ..verdict
@@ -138,6 +138,9 @@ impl Run {
                 if navigation.stage == Stage::Committed {
                     let is_over = |now: &Navigation| now.received || now.sequence != navigation.sequence;
                     page.until(|state| current(state).is_none_or(|now| is_over(&now)).then_some(())).await;
+                    navigation = current(&page.state())
+                        .filter(|now| now.sequence == navigation.sequence)
+                        .unwrap_or(navigation);
                     page.settle(&self.settling(None)).await;
                 }
                 let sequence = navigation.sequence;
@@ -194,12 +197,13 @@ impl Run {
             }
             Ok(None) => reply,
             Ok(Some(navigation)) if !is_new_tab && navigation.owner != Some(seat.number) => {
-                match reply.value == Some(Json::null()) {
-                    true => overrule(
+                if reply.has_value() {
+                    reply
+                } else {
+                    overrule(
                         reply,
                         unknown("another navigation replaced the call's own before it had loaded"),
-                    ),
-                    false => reply,
+                    )
                 }
             }
             Ok(Some(navigation)) => self.judge_arrival(page, frame, found, &navigation, reply).await,
@@ -214,7 +218,7 @@ impl Run {
         navigation: &Navigation,
         reply: Reply,
     ) -> Reply {
-        let has_value = reply.value != Some(Json::null());
+        let has_value = reply.has_value();
         let failed = |error: String| Reply::ended(Outcome::Failed, error);
         let url = &navigation.url;
         if let Some(status) = navigation.error_status() {
@@ -258,6 +262,9 @@ impl Run {
             }
             Some(LoadFailure::NotAPage(_)) => {
                 reply.noting("The server answered with a download, so the page gave no result.")
+            }
+            Some(_) if navigation.by_form && navigation.sent == 0 && navigation.status.is_none() && url.starts_with("http") && !has_value => {
+                overrule(reply, failed("the form was filled, but the browser did not send it. The page's Content Security Policy (form-action) may forbid it.".to_owned()))
             }
             // Called off before any request, or aimed at another program, as `mailto:` is.
             Some(_)

@@ -27,7 +27,7 @@ pub(super) struct Run {
     name: String,
     input: Input,
     /// The origin that the caller meant, taken before any reply can tell it of another.
-    meant_site: String,
+    meant_site: Arc<str>,
     pub known_tools: Tools,
     pub options: CallOptions,
     pub deadline: Instant,
@@ -74,7 +74,7 @@ impl Run {
             if let Err(error) = self.record(calls, reply.outcome) {
                 reply.notes.push(format!("This call could not be written to the log: {error}."));
             }
-            let bytes = reply.value.as_ref().map_or(0, |value| value.text().len())
+            let bytes = reply.value.as_ref().map_or(0, |value| value.size())
                 + reply.error.as_ref().map_or(0, String::len);
             calls.retire(&self.call, bytes);
         }
@@ -86,7 +86,7 @@ impl Run {
         let tool = self.call.tool().map(|tool| &**tool);
         log.record(Entry {
             call: self.call.id(),
-            origin: tool.map_or(&self.meant_site, |tool| &tool.origin),
+            origin: tool.map_or(&*self.meant_site, |tool| &tool.origin),
             name: &self.name,
             tool,
             input: self.input.value(tool).map(std::borrow::Cow::into_owned).unwrap_or_default(),
@@ -185,8 +185,8 @@ impl Run {
         page.check_open().map_err(|error| invalid(error.to_string()))?;
         {
             let state = page.state();
-            let site = state.top().address_origin();
-            if site != self.meant_site {
+            let site = &state.top().address_origin;
+            if *site != self.meant_site {
                 let meant = &self.meant_site;
                 return Err(invalid(format!(
                     "the page has moved from {meant} to {site}, so the tool did not run. Call again only if you mean it for that site."

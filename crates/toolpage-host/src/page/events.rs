@@ -55,7 +55,7 @@ impl Page {
                     .get_mut(&frame)
                     .filter(|frame| frame.document == 0 && url.contains(':') && url != ":")
                 {
-                    frame.url = url;
+                    frame.set_address(url);
                 }
             }
             Event::FrameRemoved { frame } => state.remove_frame(&frame),
@@ -78,8 +78,13 @@ impl Page {
             Event::LoadingStopped { frame } => stop_loading(state, &frame),
             Event::RealmCreated { realm, origin } => {
                 if let Some(frame) = state.set_realm(realm.frame(), Some(realm.clone())) {
-                    frame.origin = origin;
-                    self.ask_permission(state, realm);
+                    // The blank page that a tab begins with is about to be replaced.
+                    let is_start =
+                        frame.parent.is_none() && frame.document == 0 && frame.url == "about:blank";
+                    (frame.origin, frame.permitted) = (origin, is_start.then_some(false));
+                    if !is_start {
+                        self.ask_permission(state, realm);
+                    }
                 }
             }
             Event::RealmGone { realm } if state.frame_of(&realm).is_some() => {
@@ -205,7 +210,6 @@ fn stop_loading(state: &mut State, frame: &FrameId) {
     let Some(frame) = state.frames.get_mut(frame) else { return };
     frame.loading = false;
     match &mut frame.navigation {
-        Some(navigation) if navigation.stage == Stage::Committed => navigation.received = true,
         // One that has been answered, or has failed, ends with its own event.
         Some(navigation)
             if navigation.stage == Stage::Started && navigation.status.is_none() && !navigation.received =>

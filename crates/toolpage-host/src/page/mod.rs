@@ -49,7 +49,7 @@ struct Shared {
 struct Told {
     url: String,
     document: u64,
-    site: String,
+    site: Arc<str>,
     tools: Tools,
 }
 
@@ -161,7 +161,8 @@ impl Page {
         let moved = top.document != told.document || top.url != told.url;
         let changed = !Arc::ptr_eq(tools, &told.tools) && *tools != told.tools;
         if moved {
-            (told.url, told.document, told.site) = (top.url.clone(), top.document, top.address_origin());
+            (told.url, told.document, told.site) =
+                (top.url.clone(), top.document, top.address_origin.clone());
         }
         told.tools = tools.clone();
         News { url: moved.then(|| top.url.clone()), tools: changed.then(|| tools.clone()) }
@@ -274,6 +275,7 @@ impl Page {
         })
         .await;
         self.check_open()?;
+        self.tab().forget_history();
         self.news();
         let state = self.state();
         // Some hosts serve a working app with status 404.
@@ -324,7 +326,7 @@ impl Page {
     }
 
     /// The origin that the caller believes the page to be at.
-    pub(crate) fn told_site(&self) -> String {
+    pub(crate) fn told_site(&self) -> Arc<str> {
         lock(&self.0.told).site.clone()
     }
 

@@ -18,6 +18,10 @@ pub(crate) struct Navigation {
     pub since: Instant,
     pub stage: Stage,
     pub id: String,
+    /// The id of the one that it replaced, whose events may still come.
+    pub replaced: String,
+    /// Earlier requests that the browser had yet to take up. It starts and drops each of them first.
+    pub overtaken: usize,
     pub url: String,
     pub by_form: bool,
     /// The call that caused it.
@@ -53,6 +57,8 @@ impl Navigation {
             since: Instant::now(),
             stage: Stage::Requested,
             id: String::new(),
+            replaced: String::new(),
+            overtaken: 0,
             url: String::new(),
             by_form,
             owner,
@@ -82,11 +88,23 @@ impl Navigation {
     }
 
     pub fn end_request(&mut self, error: Option<String>) {
-        self.received = true;
         if self.stage == Stage::Started && error.as_deref() == Some(ABORTED) {
+            if self.status.is_none() && self.refusal.is_none() && self.start_over() {
+                return;
+            }
             self.stage = Stage::Abandoned;
         }
-        self.error = error;
+        (self.received, self.error) = (true, error);
+    }
+
+    /// Goes back to waiting for the browser, if what it has started so far was an overtaken request.
+    pub fn start_over(&mut self) -> bool {
+        let Some(overtaken) = self.overtaken.checked_sub(1).filter(|_| self.stage == Stage::Started) else {
+            return false;
+        };
+        let replaced = std::mem::take(&mut self.id);
+        *self = Self { replaced, overtaken, ..Self::requested(self.sequence, self.by_form, self.owner) };
+        true
     }
 
     pub fn is_error_page(&self) -> bool {

@@ -43,7 +43,10 @@ impl Settling<'_> {
         let matters = |frame: &&Frame| frame.permitted != Some(false) || frame.parent.is_none();
         let frames = state.frames.values().flat_map(|frame| {
             let navigation = frame.navigation.as_ref().filter(|navigation| navigation.is_under_way());
-            let allowance = if frame.parent.is_none() { wait } else { doubtful };
+            // Once the top document is here, only a picture or a frame can still be holding up its load.
+            let is_awaited = frame.parent.is_none()
+                && frame.navigation.as_ref().is_none_or(|navigation| !navigation.received);
+            let allowance = if is_awaited { wait } else { doubtful };
             let navigating =
                 navigation.map(|navigation| navigation.expires().unwrap_or(navigation.since + allowance));
             let undecided = frame.realm.is_some() && frame.permitted.is_none();

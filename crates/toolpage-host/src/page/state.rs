@@ -50,6 +50,8 @@ pub(crate) struct Frame {
     /// Counts the frames in the order that they were added.
     pub order: u64,
     pub url: String,
+    /// The origin of its address, which is known from the moment of the commit.
+    pub address_origin: Arc<str>,
     /// Differs for every document that the page ever has.
     pub document: u64,
     pub committed: Instant,
@@ -92,6 +94,7 @@ impl Frame {
             parent,
             order,
             url: "about:blank".to_owned(),
+            address_origin: "null".into(),
             document: 0,
             committed: Instant::now(),
             loading: false,
@@ -106,12 +109,13 @@ impl Frame {
 
     /// The document's origin or, where that is opaque, the origin that it was loaded from.
     pub fn site(&self) -> String {
-        if self.origin == "null" { self.address_origin() } else { self.origin.clone() }
+        if self.origin == "null" { self.address_origin.to_string() } else { self.origin.clone() }
     }
 
-    /// The origin of its address, which is known from the moment of the commit.
-    pub fn address_origin(&self) -> String {
-        Url::parse(&self.url).map_or_else(|_| "null".to_owned(), |url| origin_of(&url))
+    /// Takes the address of a new document.
+    pub fn set_address(&mut self, url: String) {
+        self.address_origin = Url::parse(&url).map_or_else(|_| "null".into(), |url| origin_of(&url).into());
+        self.url = url;
     }
 
     pub fn is_navigating(&self) -> bool {
@@ -214,21 +218,28 @@ impl State {
         self.open_claim.take_if(|_| claimant.is_some());
         let sequence = self.next_sequence();
         if let Some(frame) = self.frames.get_mut(id) {
-            // A page that a call arrived at, and that goes straight on, is still that call's doing.
-            let earlier = frame.navigation.take().filter(|earlier| earlier.stage == Stage::Committed);
-            frame.navigation = Some(Navigation::requested(
-                sequence,
-                by_form,
-                claimant.or(earlier.and_then(|earlier| earlier.owner)),
-            ));
+            let mut navigation = Navigation::requested(sequence, by_form, claimant);
+            match frame.navigation.take() {
+                // A page that a call arrived at, and that goes straight on, is still that call's doing.
+                Some(earlier) if earlier.stage == Stage::Committed => {
+                    navigation.owner = claimant.or(earlier.owner)
+                }
+                Some(earlier) if earlier.expires().is_some() => navigation.overtaken = earlier.overtaken + 1,
+                Some(earlier) => navigation.replaced = earlier.id,
+                None => {}
+            }
+            frame.navigation = Some(navigation);
         }
     }
 
     /// The navigation `loader` of a frame, whichever event tells of it first.
     pub fn start_navigation(&mut self, id: &FrameId, loader: String, url: String) -> Option<&mut Navigation> {
-        let current = self.frames.get(id)?.navigation.as_ref();
-        let is_known = current.is_some_and(|current| current.id == loader);
-        if !is_known && current.and_then(Navigation::expires).is_none() {
+        let current = self.frames.get_mut(id)?.navigation.as_mut();
+        if current.as_ref().is_some_and(|current| current.replaced == loader) {
+            return None;
+        }
+        let is_known = current.as_ref().is_some_and(|current| current.id == loader);
+        if !is_known && !current.is_some_and(|current| current.expires().is_some() || current.start_over()) {
             self.request_navigation(id, false);
         }
         let navigation = self.frames.get_mut(id)?.navigation.as_mut()?;
@@ -259,7 +270,8 @@ impl State {
             self.stirred = Instant::now();
         }
         if let Some(frame) = self.frames.get_mut(id) {
-            (frame.url, frame.document, frame.committed) = (url, self.documents, Instant::now());
+            frame.set_address(url);
+            (frame.document, frame.committed) = (self.documents, Instant::now());
             (frame.loading, frame.permitted) = (true, None);
             if frame.realm.is_none() {
                 "null".clone_into(&mut frame.origin);

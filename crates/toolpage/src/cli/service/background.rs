@@ -9,12 +9,12 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until};
 use toolpage_host::{Error, Handles, Home};
 
-use super::socket::{self, Listener, Sockets};
+use super::sockets::Sockets;
+use super::system::{self, Listener};
 use super::{Service, server};
 use crate::cli::failure::Failure;
 use crate::cli::signals;
 
-pub(super) const NAME: &str = "host";
 const READY: &str = "ready";
 /// The command that started the host connects at once, unless it was killed first.
 const FIRST_REQUEST: Duration = Duration::from_secs(10);
@@ -23,7 +23,7 @@ const FIRST_REQUEST: Duration = Duration::from_secs(10);
 pub(super) async fn ensure_running(home: &Home, sockets: &Sockets) -> Result<(), Failure> {
     let path = home.path().join("host.lock");
     let turn = File::create(&path).and_then(|file| file.lock().map(|()| file)).map_err(Error::file(path))?;
-    if socket::connect(&sockets.named(NAME)).await?.is_some() {
+    if system::connect(&sockets.background()).await?.is_some() {
         return Ok(());
     }
     let failed = |error: &dyn std::fmt::Display| {
@@ -32,7 +32,7 @@ pub(super) async fn ensure_running(home: &Home, sockets: &Sockets) -> Result<(),
     let mut command = Command::new(std::env::current_exe().map_err(|error| failed(&error))?);
     command.args(["background", "--json"]).current_dir(home.path()).env("TOOLPAGE_HOME", home.path());
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
-    let mut child = socket::spawn_detached(&mut command).map_err(|error| failed(&error))?;
+    let mut child = system::spawn_detached(&mut command).map_err(|error| failed(&error))?;
     let said = child
         .stdout
         .take()
@@ -43,8 +43,8 @@ pub(super) async fn ensure_running(home: &Home, sockets: &Sockets) -> Result<(),
 }
 
 pub async fn run(home: Home) -> Result<(), Failure> {
-    socket::detach();
-    let mut listener = Listener::bind(&Sockets::of(&home)?.named(NAME))?;
+    system::detach();
+    let mut listener = Listener::bind(&Sockets::of(&home)?.background())?;
     let _ = writeln!(std::io::stdout(), "{READY}");
     let service = Service::for_shell(Handles::Counted(home));
     let Service::Shell(pages) = &*service else { return Ok(()) };

@@ -9,7 +9,8 @@ use toolpage_core::{Outcome, Reply};
 use toolpage_host::Home;
 
 use super::protocol::{Answered, Asked, VERSION};
-use super::socket::{self, Sockets};
+use super::sockets::Sockets;
+use super::system;
 use super::{Request, Response, Service, background};
 use crate::cli::failure::Failure;
 
@@ -31,7 +32,7 @@ enum Heard {
 
 impl Connection {
     pub fn background(home: &Home) -> Result<Self, Failure> {
-        Ok(Self::Remote(Sockets::of(home)?.named(background::NAME)))
+        Ok(Self::Remote(Sockets::of(home)?.background()))
     }
 
     /// The background host and every MCP server of this user.
@@ -80,7 +81,7 @@ impl Connection {
             }
             Self::Remote(path) => path,
         };
-        let Some(stream) = socket::connect(path).await? else { return Ok(Heard::NoHost) };
+        let Some(stream) = system::connect(path).await? else { return Ok(Heard::NoHost) };
         let is_close_all = matches!(request, Request::CloseAll);
         let mut line = serde_json::to_vec(&Asked { protocol: VERSION, request }).map_err(Failure::misuse)?;
         line.push(b'\n');

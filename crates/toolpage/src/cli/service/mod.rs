@@ -5,9 +5,10 @@ mod client;
 mod pages;
 mod protocol;
 pub mod server;
+mod sockets;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
-mod socket;
+mod system;
 
 use std::sync::Arc;
 use std::time::Duration;

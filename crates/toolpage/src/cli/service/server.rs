@@ -7,10 +7,11 @@ use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 use toolpage_core::limits;
-use toolpage_host::{Home, random_name};
+use toolpage_host::Home;
 
 use super::protocol::{Answered, AskedAnyVersion, Request, VERSION};
-use super::socket::{Incoming, Listener, Sockets};
+use super::sockets::Sockets;
+use super::system::{Incoming, Listener};
 use super::{Hosts, Service};
 use crate::cli::failure::Failure;
 
@@ -19,7 +20,7 @@ const LONGEST_REQUEST: u64 = 8 * limits::INPUT_BYTES as u64;
 
 /// Lets `toolpage approve` and `toolpage result` reach an MCP server, until the result is dropped.
 pub fn offer_approvals(home: &Home, hosts: Hosts) -> Result<AbortOnDropHandle<()>, Failure> {
-    let mut listener = Listener::bind(&Sockets::of(home)?.named(&format!("mcp-{}", random_name(8))))?;
+    let mut listener = Listener::bind(&Sockets::of(home)?.new_for_mcp())?;
     let service = Arc::new(Service::Approvals(hosts));
     Ok(AbortOnDropHandle::new(tokio::spawn(async move {
         let mut connections = JoinSet::new();

@@ -15,9 +15,6 @@ const LONGEST_FOLDER: usize = 80;
 
 pub type Incoming = UnixStream;
 
-/// Where one home's hosts listen.
-pub struct Sockets(PathBuf);
-
 fn user() -> u32 {
     rustix::process::geteuid().as_raw()
 }
@@ -26,35 +23,25 @@ fn is_ours(stream: &UnixStream) -> bool {
     stream.peer_cred().is_ok_and(|peer| peer.uid() == user())
 }
 
-impl Sockets {
-    pub fn of(home: &Home) -> Result<Self, Error> {
-        let mut folder = home.path().join("run");
-        if folder.as_os_str().len() > LONGEST_FOLDER {
-            Home::make_private(home.path())?;
-            folder = format!("/tmp/toolpage-run-{}-{}", user(), digest(&folder.to_string_lossy(), 16)).into();
+/// The folder for one home's sockets.
+pub fn folder(home: &Home) -> Result<PathBuf, Error> {
+    let mut folder = home.path().join("run");
+    if folder.as_os_str().len() > LONGEST_FOLDER {
+        Home::make_private(home.path())?;
+        folder = format!("/tmp/toolpage-run-{}-{}", user(), digest(&folder.to_string_lossy(), 16)).into();
+    }
+    Home::make_private(&folder)?;
+    let secure = || match folder.symlink_metadata()? {
+        about if about.uid() != user() || !about.is_dir() => {
+            Err(io::Error::other("it is not this user's own folder"))
         }
-        Home::make_private(&folder)?;
-        let secure = || match folder.symlink_metadata()? {
-            about if about.uid() != user() || !about.is_dir() => {
-                Err(io::Error::other("it is not this user's own folder"))
-            }
-            about if about.mode() & 0o077 != 0 => {
-                std::fs::set_permissions(&folder, PermissionsExt::from_mode(0o700))
-            }
-            _ => Ok(()),
-        };
-        secure().map_err(Error::file(&folder))?;
-        Ok(Self(folder))
-    }
-
-    pub fn named(&self, name: &str) -> PathBuf {
-        self.0.join(name).with_extension("sock")
-    }
-
-    pub fn all(&self) -> Vec<PathBuf> {
-        let paths = std::fs::read_dir(&self.0).into_iter().flatten().flatten().map(|entry| entry.path());
-        paths.filter(|path| path.extension().is_some_and(|extension| extension == "sock")).collect()
-    }
+        about if about.mode() & 0o077 != 0 => {
+            std::fs::set_permissions(&folder, PermissionsExt::from_mode(0o700))
+        }
+        _ => Ok(()),
+    };
+    secure().map_err(Error::file(&folder))?;
+    Ok(folder)
 }
 
 /// `None` if nothing listens there.
@@ -69,7 +56,7 @@ pub async fn connect(path: &Path) -> Result<Option<UnixStream>, Error> {
             ) =>
         {
             // An MCP server's name is never used again, so the socket of one that was killed can go.
-            if path.file_stem().is_some_and(|name| name != super::background::NAME) {
+            if path.file_stem().is_some_and(|name| name != super::sockets::BACKGROUND) {
                 let _ = std::fs::remove_file(path);
             }
             Ok(None)
