@@ -50,7 +50,7 @@ test('the browser is driven over a pipe, with a private profile and our features
     flags.filter((flag) => flag.startsWith(`${name}=`)).map((flag) => flag.split('=')[1]);
 
   await t.test('nothing listens on a port', () => {
-    assert.ok(flags.includes('--remote-debugging-pipe'));
+    assert.ok(flags.includes('--remote-debugging-pipe=cbor'));
     const listening = listeningSockets();
     const listenersAmong = (all) => all.flatMap(descriptorsOf).filter((link) => listening.includes(link));
     assert.equal(listenersAmong([process]).length, 1, "the test's own site is seen");

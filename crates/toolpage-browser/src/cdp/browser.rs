@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
-use tokio::sync::watch;
+use tokio::sync::{Mutex, watch};
 use tokio::task::AbortHandle;
 use tokio::time::timeout;
 use url::Url;
@@ -28,6 +28,7 @@ pub struct Browser {
     /// Its sender goes with the connection.
     connected: watch::Receiver<()>,
     product: String,
+    first_tab: Mutex<Option<Tab>>,
 }
 
 enum Owner {
@@ -58,7 +59,7 @@ struct Target {
 impl Browser {
     /// Starts a browser, or connects to the one that `launch` names, and waits for its first answer.
     pub async fn launch(launch: &Launch, setup: &TabSetup) -> Result<Self, Error> {
-        let browser = match &launch.running {
+        let mut browser = match &launch.running {
             Some(endpoint) => Self::connect(endpoint, setup).await?,
             None => Self::spawn(launch, setup, None)?,
         };
@@ -67,12 +68,24 @@ impl Browser {
             // A page must not be able to put files on the user's disk.
             browser.link().send(None, "Browser.setDownloadBehavior", json!({"behavior": "deny"}));
         }
-        browser.answered().await
+        // Asked for now, the first tab is made without a pause once the browser is up.
+        let first_tab = async {
+            if launch.running.is_none() && !launch.headed {
+                browser.create_tab(None).await.ok()
+            } else {
+                None
+            }
+        };
+        let (product, first_tab) = tokio::join!(browser.answer(), timeout(START_LIMIT, first_tab));
+        (browser.product, browser.first_tab) = (product?, Mutex::new(first_tab.ok().flatten()));
+        Ok(browser)
     }
 
     /// Starts a browser that shows `url` to a person. No tab is attached to, so sites see an ordinary browser.
     pub async fn show(launch: &Launch, url: &Url) -> Result<Self, Error> {
-        Self::spawn(launch, &TabSetup { preload: String::new() }, Some(url))?.answered().await
+        let mut browser = Self::spawn(launch, &TabSetup { preload: String::new() }, Some(url))?;
+        browser.product = browser.answer().await?;
+        Ok(browser)
     }
 
     fn spawn(launch: &Launch, setup: &TabSetup, shown: Option<&Url>) -> Result<Self, Error> {
@@ -85,10 +98,11 @@ impl Browser {
             owner: Owner::Us(process.clone()),
             connected,
             product: String::new(),
+            first_tab: Mutex::default(),
         };
         let writer = tokio::spawn(pipe::write(commands, outgoing));
         tokio::spawn(async move {
-            pipe::read(replies, events::is_wanted, |message| targets.receive(message)).await;
+            pipe::read(replies, events::is_noise, |message| targets.receive(message)).await;
             targets.close();
             writer.abort();
             drop(connection);
@@ -109,7 +123,7 @@ impl Browser {
         let receiver = targets.clone();
         let task = tokio::spawn(async move {
             socket::carry(socket, outgoing, |message| {
-                if events::is_wanted(message) {
+                if !message.strip_prefix(br#"{"method":""#).is_some_and(events::is_noise) {
                     receiver.receive(message)
                 }
             })
@@ -117,19 +131,25 @@ impl Browser {
             receiver.close();
             drop(connection);
         });
-        Ok(Self { targets, owner: Owner::Another(task.abort_handle()), connected, product: String::new() })
+        Ok(Self {
+            targets,
+            owner: Owner::Another(task.abort_handle()),
+            connected,
+            product: String::new(),
+            first_tab: Mutex::default(),
+        })
     }
 
-    async fn answered(mut self) -> Result<Self, Error> {
+    /// Waits for the browser's first answer, which is its name and version.
+    async fn answer(&self) -> Result<String, Error> {
         match (
             timeout(START_LIMIT, self.link().request::<Version>(None, "Browser.getVersion", json!({}))).await,
             &self.owner,
         ) {
-            (Ok(Ok(version)), _) => self.product = version.product,
-            (_, Owner::Us(process)) => return Err(process.failure().await),
-            (_, Owner::Another(_)) => return Err(Error::Gone),
+            (Ok(Ok(version)), _) => Ok(version.product),
+            (_, Owner::Us(process)) => Err(process.failure().await),
+            (_, Owner::Another(_)) => Err(Error::Gone),
         }
-        Ok(self)
     }
 
     fn link(&self) -> &Arc<Link> {
@@ -168,6 +188,14 @@ impl Browser {
 
     /// Opens a blank tab, paused until [`Tab::start`].
     pub async fn new_tab(&self, context: Option<&Context>) -> Result<Tab, Error> {
+        let ready = self.first_tab.lock().await.take_if(|_| context.is_none());
+        match ready {
+            Some(tab) => Ok(tab),
+            None => self.create_tab(context).await,
+        }
+    }
+
+    async fn create_tab(&self, context: Option<&Context>) -> Result<Tab, Error> {
         let expectation = self.targets.expect();
         let mut params = json!({"url": "about:blank"});
         if let Some(context) = context {

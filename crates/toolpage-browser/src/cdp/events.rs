@@ -23,11 +23,9 @@ const NOISE: [&[u8]; 6] = [
     b"Page.frameScheduledNavigation",
 ];
 
-/// Whether a message that starts like this is worth reading.
-pub(super) fn is_wanted(start: &[u8]) -> bool {
-    start
-        .strip_prefix(br#"{"method":""#)
-        .is_none_or(|method| !NOISE.iter().any(|noise| method.starts_with(noise)))
+/// Whether an event, by its method or by any text that starts with that, is not worth reading.
+pub(super) fn is_noise(method: &[u8]) -> bool {
+    NOISE.iter().any(|noise| method.starts_with(noise))
 }
 
 /// The members of all the events below. Each event has a few of them.

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
@@ -19,7 +19,7 @@ pub(super) type SessionId = Arc<str>;
 type Deliver = Box<dyn FnOnce(Result<&str, Error>) + Send>;
 
 pub(super) struct Link {
-    outgoing: UnboundedSender<String>,
+    outgoing: UnboundedSender<Value>,
     waiting: Mutex<Waiting>,
 }
 
@@ -28,16 +28,6 @@ struct Waiting {
     last_id: i32,
     closed: bool,
     commands: HashMap<i32, (Option<SessionId>, Deliver)>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Command<'a> {
-    id: i32,
-    method: &'a str,
-    params: Value,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    session_id: Option<&'a str>,
 }
 
 #[derive(Deserialize)]
@@ -75,7 +65,7 @@ impl Drop for Slot {
 }
 
 impl Link {
-    pub fn new() -> (Arc<Self>, UnboundedReceiver<String>) {
+    pub fn new() -> (Arc<Self>, UnboundedReceiver<Value>) {
         let (outgoing, receiver) = unbounded_channel();
         (Arc::new(Self { outgoing, waiting: Mutex::default() }), receiver)
     }
@@ -95,10 +85,13 @@ impl Link {
         // The protocol's ids are 32-bit.
         waiting.last_id = waiting.last_id % i32::MAX + 1;
         let id = waiting.last_id;
-        let command = Command { id, method, params, session_id: session.map(|session| &**session) };
+        let members = [("id", id.into()), ("method", method.into()), ("params", params)];
+        let command = members
+            .into_iter()
+            .chain(session.map(|session| ("sessionId", Value::from(&**session))))
+            .collect();
         if !waiting.closed
-            && let Ok(text) = serde_json::to_string(&command)
-            && self.outgoing.send(text).is_ok()
+            && self.outgoing.send(command).is_ok()
             && let Some(deliver) = deliver
         {
             waiting.commands.insert(id, (session.cloned(), deliver));

@@ -1,6 +1,7 @@
 //! The Chrome DevTools Protocol: framed text, then replies matched to requests, then targets and their events.
 
 mod browser;
+mod cbor;
 mod events;
 mod link;
 mod pipe;

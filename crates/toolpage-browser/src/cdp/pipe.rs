@@ -1,97 +1,94 @@
-//! Messages over a pair of pipes, each ended by a zero byte.
+//! Messages over a pair of pipes, in the protocol's binary form.
 
-use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
+use serde_json::Value;
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::sync::mpsc::UnboundedReceiver;
 use toolpage_core::limits;
 
-const READ_BYTES: usize = 64 << 10;
-/// The largest result, after the browser has escaped every character of it.
-pub(super) const LONGEST_MESSAGE: usize = 3 * limits::RESULT_BYTES + READ_BYTES;
+use super::cbor;
 
-/// Cuts a byte stream into messages, and never holds one that is unwanted or too long.
-#[derive(Default)]
-struct Frames {
-    partial: Vec<u8>,
-    skipping: bool,
-}
+const CHUNK_BYTES: usize = 64 << 10;
+/// Enough of a message to hold its method.
+const START_BYTES: usize = 64;
+/// The largest result, after the browser has widened or escaped every character of it.
+pub(crate) const LONGEST_MESSAGE: usize = 3 * limits::RESULT_BYTES + CHUNK_BYTES;
 
-impl Frames {
-    /// `is_wanted` sees the start of a message, possibly a very short one.
-    fn feed(&mut self, mut bytes: &[u8], is_wanted: impl Fn(&[u8]) -> bool, mut deliver: impl FnMut(&[u8])) {
-        while let Some(end) = memchr::memchr(0, bytes) {
-            let tail = &bytes[..end];
-            if !std::mem::take(&mut self.skipping) {
-                let mut whole = std::mem::take(&mut self.partial);
-                let message = if whole.is_empty() {
-                    tail
-                } else {
-                    whole.extend_from_slice(tail);
-                    &whole
-                };
-                if is_wanted(message) {
-                    deliver(message);
-                }
-            }
-            bytes = &bytes[end + 1..];
-        }
-        if !self.skipping && !bytes.is_empty() {
-            self.partial.extend_from_slice(bytes);
-            if self.partial.len() > LONGEST_MESSAGE || !is_wanted(&self.partial) {
-                *self = Self { partial: Vec::new(), skipping: true };
-            }
-        }
-    }
-}
-
-/// Delivers messages until the browser closes its end.
+/// Delivers messages as JSON until the browser closes its end. One that is noise or too long is never held.
 pub(super) async fn read(
-    mut pipe: impl AsyncRead + Unpin,
-    is_wanted: impl Fn(&[u8]) -> bool,
-    deliver: impl Fn(&[u8]),
-) {
-    let mut frames = Frames::default();
-    let mut buffer = Vec::with_capacity(READ_BYTES);
-    while let Ok(1..) = pipe.read_buf(&mut buffer).await {
-        frames.feed(&buffer, &is_wanted, &deliver);
-        buffer.clear();
+    pipe: impl AsyncRead + Unpin,
+    is_noise: impl Fn(&[u8]) -> bool,
+    mut deliver: impl FnMut(&[u8]),
+) -> Option<()> {
+    let mut pipe = BufReader::with_capacity(CHUNK_BYTES, pipe);
+    loop {
+        let mut start = [0; START_BYTES];
+        pipe.read_exact(&mut start[..cbor::HEAD_BYTES]).await.ok()?;
+        let length = cbor::message_length(&start)?;
+        let start = &mut start[..length.min(START_BYTES)];
+        pipe.read_exact(&mut start[cbor::HEAD_BYTES..]).await.ok()?;
+        let mut rest = (&mut pipe).take((length - start.len()) as u64);
+        if length > LONGEST_MESSAGE || cbor::method(start).is_some_and(&is_noise) {
+            while let skipped @ 1.. = rest.fill_buf().await.ok()?.len() {
+                rest.consume(skipped);
+            }
+            continue;
+        }
+        let mut message = Vec::with_capacity(length);
+        message.extend_from_slice(start);
+        while message.len() < length {
+            rest.read_buf(&mut message).await.ok().filter(|read| *read > 0)?;
+        }
+        let json = cbor::to_json(&message);
+        drop(message);
+        json.into_iter().for_each(|json| deliver(&json));
     }
 }
 
 /// Writes messages, as many at a time as are ready.
-pub(super) async fn write(mut pipe: impl AsyncWrite + Unpin, mut outgoing: UnboundedReceiver<String>) {
-    while let Some(mut batch) = outgoing.recv().await {
-        batch.push('\0');
-        while batch.len() < READ_BYTES
+pub(super) async fn write(
+    mut pipe: impl AsyncWrite + Unpin,
+    mut outgoing: UnboundedReceiver<Value>,
+) -> Option<()> {
+    loop {
+        let mut batch = Vec::with_capacity(512);
+        cbor::write(&mut batch, &outgoing.recv().await?);
+        while batch.len() < CHUNK_BYTES
             && let Ok(message) = outgoing.try_recv()
         {
-            batch.push_str(&message);
-            batch.push('\0');
+            cbor::write(&mut batch, &message);
         }
-        if pipe.write_all(batch.as_bytes()).await.is_err() || pipe.flush().await.is_err() {
-            break;
-        }
+        pipe.write_all(&batch).await.ok()?;
+        pipe.flush().await.ok()?;
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
-    #[test]
-    fn chunk_boundaries_make_no_difference() {
-        let stream = b"first\0skip this one\0\0second one\0skip\0third\0unfinished";
+    #[tokio::test]
+    async fn chunk_boundaries_make_no_difference() {
+        let wanted = [json!({"id": 1}), json!({"method": "kept", "params": "x".repeat(200)}), json!({})];
+        let mut stream = Vec::new();
+        for message in &wanted {
+            cbor::write(&mut stream, &json!({"method": "noise", "params": message}));
+            cbor::write(&mut stream, message);
+        }
         for size in 1..=stream.len() {
-            let mut frames = Frames::default();
-            let mut seen = Vec::new();
-            for chunk in stream.chunks(size) {
-                frames.feed(
-                    chunk,
-                    |start| !start.starts_with(b"skip"),
-                    |message| seen.push(message.to_vec()),
-                );
-                assert!(!frames.partial.starts_with(b"skip"));
-            }
-            assert_eq!(seen, [&b"first"[..], b"", b"second one", b"third"], "chunks of {size}");
+            let (mut sender, receiver) = tokio::io::duplex(size);
+            let mut seen = Vec::<Value>::new();
+            let bytes = &stream;
+            tokio::join!(
+                async move { sender.write_all(bytes).await.unwrap() },
+                read(
+                    receiver,
+                    |method| method == b"noise",
+                    |json| seen.push(serde_json::from_slice(json).unwrap())
+                ),
+            );
+            assert_eq!(seen, wanted, "chunks of {size}");
         }
     }
 }

@@ -68,11 +68,15 @@ pub(super) async fn connect(endpoint: &Url) -> Result<Socket, Error> {
 }
 
 /// Carries messages both ways until either end closes.
-pub(super) async fn carry(socket: Socket, mut outgoing: UnboundedReceiver<String>, deliver: impl Fn(&[u8])) {
+pub(super) async fn carry(
+    socket: Socket,
+    mut outgoing: UnboundedReceiver<serde_json::Value>,
+    deliver: impl Fn(&[u8]),
+) {
     let (mut sink, mut stream) = socket.split();
     let write = async {
         while let Some(message) = outgoing.recv().await
-            && sink.send(Message::text(message)).await.is_ok()
+            && sink.send(Message::text(message.to_string())).await.is_ok()
         {}
     };
     let read = async {

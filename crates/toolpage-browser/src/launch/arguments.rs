@@ -8,6 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::{Installed, Launch, system};
 
 const ALWAYS: &[&str] = &[
+    "--remote-debugging-pipe=cbor",
     "--enable-features=WebMCP",
     "--no-first-run",
     "--no-default-browser-check",
@@ -48,7 +49,12 @@ pub(super) fn for_launch(
     profile: &Path,
     shown: Option<&url::Url>,
 ) -> Vec<OsString> {
+    let has_no_sandbox = system::is_root() || launch.arguments.iter().any(|argument| argument == "--no-sandbox");
+    // Headless, the GPU process draws in software. With no sandbox around it either, it is only one more to start.
+    let needs_no_gpu_process = cfg!(target_os = "linux") && has_no_sandbox && !launch.headed;
     let conditional = [
+        (needs_no_gpu_process, "--in-process-gpu"),
+        (needs_no_gpu_process, "--no-unsandboxed-zygote"),
         (shown.is_none(), "--no-startup-window"),
         // Sign-in pages turn away a browser that says it is automated, and here a person is at it.
         (shown.is_some(), "--disable-blink-features=AutomationControlled"),

@@ -61,7 +61,7 @@ pub(super) fn spawn(
     #[cfg(target_os = "linux")]
     let _ = rustix::pipe::fcntl_setpipe_size(&replies, 1 << 20); // fewer wake-ups for a large result
     let mut command = Command::new(program);
-    command.args(arguments).arg("--remote-debugging-pipe").process_group(0).kill_on_drop(!profile.is_kept);
+    command.args(arguments).process_group(0).kill_on_drop(!profile.is_kept);
     command
         .envs(environment.iter().cloned())
         .stdin(Stdio::null())

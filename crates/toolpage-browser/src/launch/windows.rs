@@ -71,11 +71,7 @@ pub(super) fn spawn(
     let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())
         .map_err(io::Error::other)?;
     let mut command = Command::new(program);
-    command
-        .args(arguments)
-        .args(["--remote-debugging-pipe", &pipes])
-        .envs(environment.iter().cloned())
-        .kill_on_drop(true);
+    command.args(arguments).arg(pipes).envs(environment.iter().cloned()).kill_on_drop(true);
     let mut browser = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
     let process = browser.raw_handle().ok_or(io::ErrorKind::NotFound)?;
     job.assign_process(process.addr().cast_signed()).map_err(io::Error::other)?;

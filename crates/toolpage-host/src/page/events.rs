@@ -88,7 +88,7 @@ impl Page {
                 }
             }
             Event::RealmGone { realm } if state.frame_of(&realm).is_some() => {
-                drop(state.set_realm(realm.frame(), None))
+                state.set_realm(realm.frame(), None);
             }
             Event::Message { realm, text } if state.frame_of(&realm).is_some() => match parse_lossy(&text) {
                 Ok(Message::Tools(report)) => state.take_report(realm.frame(), report),

@@ -22,7 +22,6 @@ pub struct Asked<R> {
 pub type AskedAnyVersion<'a> = Asked<&'a RawValue>;
 
 #[derive(Serialize, Deserialize)]
-#[expect(clippy::large_enum_variant, reason = "there is one for each process")]
 pub enum Answered {
     Ok(Response),
     Failed(Failure),
