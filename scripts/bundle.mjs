@@ -10,6 +10,24 @@ const CAPTURED =
   `Map,Set,WeakMap,WeakSet,Promise,Proxy,Reflect,Error,Node,Element,Text,Event,Blob,AbortController,
   MutationObserver,getComputedStyle,navigation`.replace(/\s/g, '');
 
+/** The same for the polyfill, which must also outlive `var origin`, `var parent` and a test's fake timers. */
+const POLYFILL_CORE_CAPTURED =
+  `Map,Set,WeakMap,Promise,Reflect,Object,JSON,Symbol,TypeError,DOMException,Event,URL,AbortController,AbortSignal,
+  MessageChannel,addEventListener,console,origin`.replace(/\s/g, '');
+const POLYFILL_CAPTURED = `${POLYFILL_CORE_CAPTURED},Array,Math,Number,RegExp,Element,HTMLFormElement,
+  MutationObserver,crypto,parent,setTimeout,clearTimeout`.replace(/\s/g, '');
+
+/** A classic script and an ES module, which differ only in a wrapper. */
+function polyfill(entry, name, captured) {
+  const capture = `const{${captured}}=globalThis;`;
+  const output = `crates/toolpage-host/assets/${name}`;
+  const wrapper = { banner: { js: `(()=>{"use strict";${capture}` }, footer: { js: '})();' } };
+  return [
+    { entry, output: `${output}.js`, options: { format: 'esm', ...wrapper } },
+    { entry, output: `${output}.mjs`, options: { format: 'esm', banner: { js: capture } } },
+  ];
+}
+
 const BUNDLES = [
   {
     entry: 'js/bridge/main.ts',
@@ -21,6 +39,8 @@ const BUNDLES = [
       footer: { js: 'return bridge}' },
     },
   },
+  ...polyfill('js/polyfill/main.ts', 'polyfill', POLYFILL_CAPTURED),
+  ...polyfill('js/polyfill/core.ts', 'polyfill-core', POLYFILL_CORE_CAPTURED),
 ];
 
 for (const { entry, output, options } of BUNDLES) {

@@ -1,0 +1,55 @@
+// The owner's side of a call.
+
+import { ToolActivatedEvent, ToolCancelEvent } from './events.ts';
+import { isObject, toJson } from './idl.ts';
+import { type Failure, type Finish, findTool, type Scope } from './scope.ts';
+import { later } from './tasks.ts';
+
+export const NOT_FOUND: Failure = ['NotFoundError', 'Tool not found'];
+export const INACTIVE: Failure = ['InvalidStateError', 'The document is not active'];
+
+/** Ends a call with what `produce` gives. The caller is never shown the tool's own error. */
+export async function answer(produce: () => unknown, finish: Finish): Promise<void> {
+  try {
+    const value = await produce();
+    // Strings follow Chromium, where the draft would add quotes.
+    finish(null, typeof value === 'string' ? value || 'Operation succeeded' : toJson(value));
+  } catch (error) {
+    console.warn('A WebMCP tool failed:', error);
+    finish(['OperationError', 'The tool failed, or its result is not JSON']);
+  }
+}
+
+export function perform(
+  scope: Scope,
+  toolName: string,
+  id: number,
+  text: string,
+  report: Finish,
+): () => void {
+  const controller = new AbortController();
+  let started = false;
+  // A call is running for as long as it is in `leaving`.
+  const finish: Finish = (...outcome) => scope.leaving.delete(onUnload) && report(...outcome);
+  const onUnload = (): void => finish(['AbortError', "The tool's document was unloaded"]);
+  scope.leaving.add(onUnload);
+
+  later(() => {
+    const entry = findTool(scope, toolName);
+    if (entry?.id !== id) return finish(NOT_FOUND);
+    const input: unknown = JSON.parse(text);
+    if (!isObject(input)) return finish(['DataError', 'The input is not an object']);
+    started = true;
+    entry.run(input, controller.signal, finish);
+    scope.context.dispatchEvent(new ToolActivatedEvent('toolactivated', { toolName }));
+  });
+
+  return () => {
+    if (!scope.leaving.delete(onUnload)) return;
+    later(() => {
+      if (!started) return;
+      controller.abort();
+      scope.context.dispatchEvent(new ToolCancelEvent('toolcancel', { toolName }));
+    });
+  };
+}

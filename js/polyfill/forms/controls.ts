@@ -1,0 +1,44 @@
+// Which of a form's controls are parameters, by Chromium's rules.
+
+/** Typed as an input, though it may be a select or a textarea. */
+export type Control = HTMLInputElement;
+
+/** One control, or a group of radios or checkboxes. */
+export type Parameter = [Control, ...Control[]];
+
+// A control named "elements" or "getAttribute" hides the form's own member.
+export const attribute = (element: Element, name: string): string | null =>
+  Element.prototype.getAttribute.call(element, name);
+
+export const controlsOf = (form: HTMLFormElement): Control[] =>
+  [...Reflect.get(HTMLFormElement.prototype, 'elements', form)] as Control[];
+
+/** Firefox shows month and week inputs as text, which must not change the schema. */
+export const typeOf = (control: Control): string =>
+  (control.type === 'text' && /^(month|week)$/.exec(`${attribute(control, 'type')}`.toLowerCase())?.[0]) ||
+  control.type;
+
+export const isToggle = ({ type }: Control): boolean => type === 'checkbox' || type === 'radio';
+
+export const optionsOf = (control: Control): HTMLOptionElement[] | undefined =>
+  control.localName === 'select' ? [...(control as Element as HTMLSelectElement).options] : undefined;
+
+function isFillable([first, ...others]: Parameter): boolean {
+  if (others.length) return isToggle(first) && others.every(({ type }) => type === first.type);
+  if (first.type === 'hidden') return !!attribute(first, 'toolparamdescription');
+  return first.matches('input,select,textarea') && !/^(submit|reset|button|image|file)$/.test(first.type);
+}
+
+export function parametersOf(form: HTMLFormElement): Map<string, Parameter> {
+  const named = new Map<string, Parameter>();
+  for (const control of controlsOf(form)) {
+    const name = attribute(control, 'name')?.trim();
+    const isLocked = control.readOnly && !/^(checkbox|radio|range|color|hidden|file)$/.test(control.type);
+    if (!name || isLocked || !control.matches('input:enabled,select:enabled,textarea:enabled,button:enabled'))
+      continue;
+    const group = named.get(name);
+    if (group) group.push(control);
+    else named.set(name, [control]);
+  }
+  return new Map([...named].filter(([, parameter]) => isFillable(parameter)));
+}
