@@ -5,7 +5,7 @@ import { claimNavigation } from './claims.ts';
 import { type FormCall, runForm } from './form-call.ts';
 import { now, parse, turn } from './natives.ts';
 import { type Entry, executeTool, find, isDirty, sync, watchFormChanges } from './registry.ts';
-import { encode, type Reply, returned, threw, withBody } from './reply.ts';
+import { encode, messageOf, type Reply, returned, threw, withBody } from './reply.ts';
 import { progress, type Timer, timers } from './work.ts';
 
 interface Running extends Call {
@@ -90,7 +90,8 @@ async function execute(call: Running, entry: Entry, input: object, revision: num
     const text = executeTool?.call(document.modelContext, entry.listed, input, optionsOf(call));
     return Promise.resolve(text).then(
       (value) => (value ? withBody('text', value.toWellFormed()) : returned(null)),
-      threw,
+      (error) =>
+        error?.name === 'NotSupportedError' ? { end: 'rejected', message: messageOf(error) } : threw(error),
     );
   }
   const form = runForm(call, entry.form, entry.listed, input);

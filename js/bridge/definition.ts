@@ -1,6 +1,6 @@
 // A tool's definition as JSON text: what the host is told, and what two registrations are compared by.
 
-import { controlsOf, submitsItself } from './form-elements.ts';
+import { controlsOf, isPassword, submitsItself } from './form-elements.ts';
 import { limits } from './host.ts';
 import { stringify } from './natives.ts';
 
@@ -22,7 +22,7 @@ function words({ title, description, inputSchema, outputSchema }: ToolDescriptio
 
 export function define(tool: ToolDescription, isForm: boolean, form?: HTMLFormElement): string {
   const hints = tool.annotations;
-  const passwords = form && controlsOf(form).filter(({ type }) => type === 'password');
+  const passwords = form && controlsOf(form).filter(isPassword);
   return stringify({
     name: `${tool.name}`,
     ...words(tool),

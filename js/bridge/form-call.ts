@@ -3,7 +3,7 @@
 
 import { type Call, own } from './cause.ts';
 import { claimNavigation, submissions } from './claims.ts';
-import { type Control, controlsOf, holdSchema, submitsItself } from './form-elements.ts';
+import { type Control, controlsOf, holdSchema, isPassword, submitsItself } from './form-elements.ts';
 import { intercept, stringify, turn } from './natives.ts';
 import { executeTool } from './registry.ts';
 import { messageOf, type Reply, returned, threw } from './reply.ts';
@@ -71,7 +71,7 @@ function visibleValues(form: HTMLFormElement): [string, unknown][] {
       (control) =>
         control.name && !control.disabled && !unseen.includes(control.type) && readControl(control),
     )
-    .map((control) => [control.name, control.type === 'password' ? '***' : readControl(control)]);
+    .map((control) => [control.name, isPassword(control) ? '***' : readControl(control)]);
 }
 
 function violations(form: HTMLFormElement): string {

@@ -13,6 +13,14 @@ export function controlsOf(form: HTMLFormElement): Control[] {
   return [...(elementsOf?.call(form) ?? [])];
 }
 
+/** A "show password" switch makes the field plain text, and leaves `autocomplete` as the only sign. */
+export function isPassword(control: Control): boolean {
+  return (
+    control.type === 'password' ||
+    /password|one-time-code|cc-(number|csc)/.test(control.getAttribute('autocomplete') ?? '')
+  );
+}
+
 export function submitsItself(form: HTMLFormElement): boolean {
   return hasAttribute.call(form, 'toolautosubmit');
 }

@@ -50,7 +50,7 @@ pub enum Event {
     /// The page is paused at a dialog, whose words are its own.
     DialogOpened { kind: DialogKind, message: String, default: String },
     /// The dialog has been answered.
-    DialogClosed,
+    DialogClosed { accepted: bool },
     /// The page wants a new tab. This comes before the reply to the script that asked.
     PopupRequested,
     /// A tab that the page opened, paused until [`Tab::start`].

@@ -14,9 +14,11 @@ pub use event::{DialogKind, Event, FrameId, Listener, RequestKind};
 pub use launch::{Installed, Launch, installed, is_root};
 
 /// What every tab is set up with before it loads anything.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct TabSetup {
     /// A JavaScript function expression that runs in each frame before the page's scripts. It receives
     /// a function that sends a string as [`Event::Message`], and returns what [`Tab::invoke`] calls into.
     pub preload: String,
+    /// Keeps service workers from answering a navigation before it has passed an [`Event::RequestHeld`].
+    pub bypasses_service_workers: bool,
 }

@@ -48,6 +48,13 @@ pub enum QuestionKind {
     },
 }
 
+impl QuestionKind {
+    /// Whether it decides if the tool has its effect at all, as opposed to coming from a tool that runs.
+    pub fn is_before_the_tool(&self) -> bool {
+        matches!(self, Self::Run | Self::Submit { .. })
+    }
+}
+
 impl Question {
     /// The question for a person to read. The page's words are quoted, and no character is hidden.
     pub fn describe(&self) -> String {

@@ -3,6 +3,10 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+use icu_normalizer::ComposingNormalizerBorrowed;
+use icu_properties::CodePointSetData;
+use icu_properties::props::DefaultIgnorableCodePoint;
+
 /// Starts every line in which Toolpage itself speaks to a model.
 pub const OWN_WORDS: &str = "[toolpage]";
 
@@ -13,7 +17,9 @@ fn is_steering(c: char) -> bool {
 
 /// Characters that a reader does not see, which matters when they approve what they read.
 fn is_invisible(c: char) -> bool {
-    matches!(c, '\u{200b}' | '\u{2060}'..='\u{2064}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
+    // Joiners and the emoji selector are part of ordinary writing.
+    let is_in_use = matches!(c, '\u{200c}' | '\u{200d}' | '\u{fe0f}');
+    !c.is_ascii() && !is_in_use && CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)
 }
 
 fn escape(text: &str, unsafe_char: impl Fn(char) -> bool) -> Cow<'_, str> {
@@ -78,19 +84,24 @@ pub fn imitates_us(text: &str) -> bool {
 /// `text` with `bracket` in place of the `[` of each imitation of [`OWN_WORDS`].
 pub fn defuse(text: &str, bracket: &str) -> String {
     let (mut out, mut done) = (String::new(), 0);
-    for at in imitations(text) {
+    let mut found: Vec<_> = imitations(text).collect();
+    found.sort_unstable();
+    for (at, opening) in found {
         out.extend([&text[done..at], bracket]);
-        done = at + 1;
+        done = at + opening.len();
     }
     out + &text[done..]
 }
 
-fn imitations(text: &str) -> impl Iterator<Item = usize> {
+fn imitations(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let follows = |rest: &str| {
-        let letters = rest.chars().take_while(|c| !matches!(c, '[' | '"')).filter(|c| c.is_alphanumeric());
-        letters.map(|c| c.to_ascii_lowercase()).take(8).eq("toolpage".chars())
+        let within = rest.chars().take_while(|c| !matches!(c, '[' | '［' | '"'));
+        let letters = ComposingNormalizerBorrowed::new_nfkc()
+            .normalize_iter(within.filter(|c| c.is_alphanumeric()).take(8));
+        letters.map(|c| c.to_ascii_lowercase()).eq("toolpage".chars())
     };
-    text.match_indices('[').map(|(at, _)| at).filter(move |at| follows(&text[at + 1..]))
+    let openings = text.match_indices('[').chain(text.match_indices('［'));
+    openings.filter(move |(at, opening)| follows(&text[at + opening.len()..]))
 }
 
 /// Wraps a page's text in a delimiter. The page cannot close it while `secret` is fresh and random.

@@ -9,10 +9,12 @@ use toolpage_core::json::parse_lossy;
 use toolpage_core::text::{clip, quote};
 use toolpage_core::{Annotations, Form, Json, Kind, Schema, Tool, limits, names};
 
+use crate::Options;
+
 const SOURCE: &str = include_str!("../assets/bridge.js");
 const LONGEST_HEAD: usize = 32;
 
-pub(crate) fn setup() -> TabSetup {
+pub(crate) fn setup(options: &Options) -> TabSetup {
     let limits = json!({
         "resultBytes": limits::RESULT_BYTES,
         "descriptionChars": limits::DESCRIPTION_BYTES,
@@ -20,7 +22,12 @@ pub(crate) fn setup() -> TabSetup {
         "tools": limits::TOOLS_PER_PAGE,
         "definitionChars": limits::DEFINITION_BYTES_PER_PAGE,
     });
-    TabSetup { preload: format!("send=>({SOURCE})(send,{limits})") }
+    TabSetup {
+        preload: format!("send=>({SOURCE})(send,{limits})"),
+        // Only a browser with a past can have a refused origin's worker.
+        bypasses_service_workers: !options.policy.allowed_origins.is_empty()
+            && (options.launch.profile.is_some() || options.launch.running.is_some()),
+    }
 }
 
 pub(crate) fn milliseconds(duration: Duration) -> Value {

@@ -4,21 +4,29 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::Mutex;
-use toolpage_browser::{Browser, Error, Launch};
+use toolpage_browser::{Browser, Error, Launch, TabSetup};
 
-use crate::bridge;
+use crate::{Options, bridge};
 
 /// A browser without pages holds hundreds of megabytes, and starts again in a fraction of a second.
 const IDLE_LIMIT: Duration = Duration::from_secs(5 * 60);
 
 pub(crate) struct BrowserSlot {
     launch: Launch,
+    setup: TabSetup,
     current: Mutex<Option<Arc<Browser>>>,
 }
 
 impl BrowserSlot {
-    pub fn new(launch: Launch) -> Arc<Self> {
-        Arc::new(Self { launch, current: Mutex::default() })
+    pub fn new(options: &Options) -> Arc<Self> {
+        Arc::new(Self {
+            launch: Launch {
+                refuses_origins: !options.policy.allowed_origins.is_empty(),
+                ..options.launch.clone()
+            },
+            setup: bridge::setup(options),
+            current: Mutex::default(),
+        })
     }
 
     /// The running browser. It counts as in use for as long as the result is held.
@@ -30,7 +38,7 @@ impl BrowserSlot {
         if let Some(dead) = current.take() {
             dead.close().await;
         }
-        let browser = Arc::new(Browser::launch(&self.launch, &bridge::setup()).await?);
+        let browser = Arc::new(Browser::launch(&self.launch, &self.setup).await?);
         self.close_when_idle(&browser);
         Ok(current.insert(browser).clone())
     }

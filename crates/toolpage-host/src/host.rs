@@ -102,7 +102,7 @@ impl Host {
     /// Makes a host. It fails only if the log cannot be opened.
     pub fn new(options: Options) -> Result<Self, Error> {
         let log = options.log.as_deref().map(Log::open).transpose()?;
-        let browser = BrowserSlot::new(options.launch.clone());
+        let browser = BrowserSlot::new(&options);
         Ok(Self(Arc::new(Shared {
             options,
             browser,

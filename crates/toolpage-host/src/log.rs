@@ -11,8 +11,6 @@ use toolpage_core::{Outcome, Tool};
 use crate::Error;
 
 const MASK: &str = "***";
-/// Script tools have no password fields, so their names are the only sign.
-const SECRET_NAMES: [&str; 5] = ["password", "passwd", "passphrase", "passcode", "secret"];
 
 pub(crate) struct Log(File);
 
@@ -36,13 +34,9 @@ impl Log {
 
     pub fn record(&self, mut entry: Entry<'_>) -> std::io::Result<()> {
         match entry.tool {
-            Some(tool) => {
-                let passwords = tool.form.iter().flat_map(|form| &form.passwords);
-                passwords.for_each(|name| {
-                    entry.input.get_mut(name).into_iter().for_each(|value| *value = MASK.into())
-                });
-                mask(&mut entry.input, tool.input_schema.value());
-            }
+            Some(tool) => tool
+                .input_schema
+                .mask_secrets(&mut entry.input, tool.form.as_ref().map_or(&[], |form| &form.passwords)),
             // Without the tool, any field may be a password.
             None => {
                 entry.input.as_object_mut().into_iter().flatten().for_each(|(_, value)| *value = MASK.into())
@@ -59,25 +53,5 @@ impl Log {
         });
         // One write, so that the lines of several hosts do not mix.
         (&self.0).write_all(format!("{}\n", visible(&line.to_string())).as_bytes())
-    }
-}
-
-fn mask(value: &mut Value, schema: &Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(|item| mask(item, &schema["items"])),
-        Value::Object(members) => {
-            for (key, member) in members {
-                let (schema, key) = (&schema["properties"][key], key.to_lowercase());
-                if schema["format"] == "password"
-                    || schema["writeOnly"] == true
-                    || SECRET_NAMES.iter().any(|name| key.contains(name))
-                {
-                    *member = MASK.into();
-                } else {
-                    mask(member, schema);
-                }
-            }
-        }
-        _ => {}
     }
 }

@@ -25,7 +25,9 @@ pub(crate) struct Client {
 
 impl Client {
     pub fn new(host: Host, options: Arc<ServeOptions>) -> Self {
-        let mirror = Mirror::start(&host, &options);
+        // A page that strangers had in common would share its cookies among them. Each can open one of its own.
+        let mirrored = if host.callers_pages().is_some() { options.pages.clone() } else { Vec::new() };
+        let mirror = Mirror::start(&host, mirrored, options.timing);
         Self {
             host,
             options,

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use toolpage_core::text::{OWN_WORDS, clip, counted, quote};
+use toolpage_core::text::{OWN_WORDS, clip, counted, defuse, quote};
 use toolpage_core::{Listing, Tool};
 
 /// The characters of definitions that one reply carries. A longer list is read in parts.
@@ -16,7 +16,7 @@ pub(crate) fn own(words: impl std::fmt::Display) -> String {
 }
 
 pub(crate) fn address(url: &str) -> String {
-    clip(url, LONGEST_URL).replace(char::is_whitespace, "%20")
+    defuse(&clip(url, LONGEST_URL), "%5B").replace(char::is_whitespace, "%20")
 }
 
 fn line(tool: &Tool) -> String {

@@ -11,6 +11,8 @@ use toolpage_host::{lock, random_name};
 
 use crate::listing::own;
 
+const LONGEST_MEDIA_TYPE: usize = 100;
+
 /// What the page has to say.
 #[derive(Default)]
 struct Body {
@@ -80,16 +82,23 @@ impl Rendering<'_> {
             let structured = has_schema.then(|| value.parse().ok()).flatten();
             return Body { blocks: vec![ContentBlock::text(value.plain())], structured, long_text: None };
         };
-        let block = |block: serde_json::Map<String, Value>| {
-            let (is_media, block) =
-                (block.contains_key("data") || block.contains_key("text"), Value::from(block));
+        let is_guarded = self.reply.untrusted || imitates_us(value.text());
+        let block = |mut block: serde_json::Map<String, Value>| {
+            let is_resource =
+                block.get("type").and_then(Value::as_str).is_some_and(|kind| kind.starts_with("resource"));
+            if is_guarded {
+                block.retain(|key, _| key != "_meta" && key != "annotations");
+            }
+            let block = Value::from(block);
             // The words in a resource have to be fenced and cut like any others, so there it becomes text.
-            let text = (!is_media).then(|| block.to_string());
-            match text.filter(|text| {
-                self.reply.untrusted
-                    || imitates_us(text)
-                    || (text.len() > self.max_result && block["resource"]["blob"].is_null())
-            }) {
+            let is_long = |text: &String| text.len() > self.max_result && block["resource"]["blob"].is_null();
+            let is_odd_media = block["mimeType"]
+                .as_str()
+                .is_some_and(|kind| kind.len() > LONGEST_MEDIA_TYPE || kind.contains([' ', '[', '\n']));
+            match (is_resource || is_odd_media)
+                .then(|| block.to_string())
+                .filter(|text| is_guarded || is_long(text))
+            {
                 Some(text) => ContentBlock::text(text),
                 None => serde::Deserialize::deserialize(&block)
                     .unwrap_or_else(|_| ContentBlock::text(block.to_string())),
@@ -191,9 +200,13 @@ impl Rendering<'_> {
             cut = Some(line);
             bookmark.take_if(|place| place.chars == place.total);
         }
+        // Some clients join the blocks, so an imitation may be spread over several.
+        let texts = || blocks.iter().filter_map(|block| Some(&*block.as_text()?.text));
+        let is_imitation =
+            texts().any(imitates_us) || (blocks.len() > 1 && imitates_us(&texts().collect::<String>()));
         for block in &mut blocks {
             if let ContentBlock::Text(block) = block
-                && (self.reply.untrusted || imitates_us(&block.text))
+                && (self.reply.untrusted || is_imitation)
             {
                 block.text = fence(&block.text, &random_name(16));
             }

@@ -83,7 +83,7 @@ impl Browser {
 
     /// Starts a browser that shows `url` to a person. No tab is attached to, so sites see an ordinary browser.
     pub async fn show(launch: &Launch, url: &Url) -> Result<Self, Error> {
-        let mut browser = Self::spawn(launch, &TabSetup { preload: String::new() }, Some(url))?;
+        let mut browser = Self::spawn(launch, &TabSetup::default(), Some(url))?;
         browser.product = browser.answer().await?;
         Ok(browser)
     }

@@ -43,6 +43,7 @@ struct Params {
     context: Option<Context>,
     execution_context_id: i64,
     payload: String,
+    result: serde_json::Value,
     request_id: String,
     request: Option<Request>,
     response: Option<Response>,
@@ -200,7 +201,7 @@ fn page(name: &str, params: Params) -> Option<Event> {
         }
         "navigatedWithinDocument" => Event::AddressChanged { frame: frame?, url },
         "frameStoppedLoading" => Event::LoadingStopped { frame: frame? },
-        "javascriptDialogClosed" => Event::DialogClosed,
+        "javascriptDialogClosed" => Event::DialogClosed { accepted: params.result == true },
         "windowOpen" => Event::PopupRequested,
         _ => return None,
     })

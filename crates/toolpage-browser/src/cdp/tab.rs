@@ -178,9 +178,10 @@ impl Gate {
         self.link.send(Some(&self.session), "Fetch.continueRequest", json!({"requestId": self.request}));
     }
 
-    /// Drops the request unsent. A frame keeps the document that it has.
-    pub fn refuse(self) {
-        let params = json!({"requestId": self.request, "errorReason": "Aborted"});
+    /// Drops the request unsent. Its frame either keeps its document, or loads an error page.
+    pub fn refuse(self, keeps_document: bool) {
+        let reason = if keeps_document { "Aborted" } else { "BlockedByClient" };
+        let params = json!({"requestId": self.request, "errorReason": reason});
         self.link.send(Some(&self.session), "Fetch.failRequest", params);
     }
 }

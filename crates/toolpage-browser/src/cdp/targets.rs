@@ -22,6 +22,7 @@ pub(super) struct Targets {
     /// The preloaded script's constant. A page can neither guess the name nor list it.
     pub script_name: String,
     script: String,
+    bypasses_service_workers: bool,
     state: Mutex<State>,
 }
 
@@ -93,7 +94,13 @@ impl Targets {
         let script_name = format!("_{}", base32(&secret));
         let take_binding = format!("(send=>(delete globalThis.{BINDING},send))(globalThis.{BINDING})");
         let script = format!("const {script_name}=({})({take_binding});", setup.preload);
-        Arc::new(Self { link, script_name, script, state: Mutex::default() })
+        Arc::new(Self {
+            link,
+            script_name,
+            script,
+            bypasses_service_workers: setup.bypasses_service_workers,
+            state: Mutex::default(),
+        })
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -151,6 +158,9 @@ impl Targets {
             "Network.enable",
             json!({"maxTotalBufferSize": 1, "maxResourceBufferSize": 1, "maxPostDataSize": 1}),
         );
+        if self.bypasses_service_workers {
+            send("Network.setBypassServiceWorker", json!({"bypass": true}));
+        }
         send("Runtime.enable", json!({}));
         send("Runtime.addBinding", json!({"name": BINDING}));
         if is_tab {

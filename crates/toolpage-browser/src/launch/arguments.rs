@@ -49,7 +49,8 @@ pub(super) fn for_launch(
     profile: &Path,
     shown: Option<&url::Url>,
 ) -> Vec<OsString> {
-    let has_no_sandbox = system::is_root() || launch.arguments.iter().any(|argument| argument == "--no-sandbox");
+    let has_no_sandbox =
+        system::is_root() || launch.arguments.iter().any(|argument| argument == "--no-sandbox");
     // Headless, the GPU process draws in software. With no sandbox around it either, it is only one more to start.
     let needs_no_gpu_process = cfg!(target_os = "linux") && has_no_sandbox && !launch.headed;
     let conditional = [
@@ -58,6 +59,9 @@ pub(super) fn for_launch(
         (shown.is_none(), "--no-startup-window"),
         // Sign-in pages turn away a browser that says it is automated, and here a person is at it.
         (shown.is_some(), "--disable-blink-features=AutomationControlled"),
+        // A `srcdoc` frame in a process of its own starts unpaused, and could load a frame before we are set up.
+        // With this it stays in the process of its own site.
+        (launch.refuses_origins, "--disable-features=IsolateSandboxedIframes"),
         (!launch.headed, "--headless"),
         (!launch.headed, "--mute-audio"),
         (browser.is_headless_shell(), "--site-per-process"),

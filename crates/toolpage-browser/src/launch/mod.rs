@@ -25,6 +25,8 @@ pub struct Launch {
     pub environment: Vec<(String, String)>,
     /// Show a window.
     pub headed: bool,
+    /// Some origins will be refused. The headless shell, whose prefetching cannot be turned off, is then the last choice.
+    pub refuses_origins: bool,
     /// A profile folder to keep. Without one, the profile is thrown away.
     pub profile: Option<PathBuf>,
     /// The DevTools endpoint of a running browser to use instead, which makes the rest meaningless.
@@ -34,6 +36,8 @@ pub struct Launch {
 impl Launch {
     /// The browser that would be started.
     pub fn choose(&self) -> Result<Installed, crate::Error> {
-        find::choose(self.browser.as_deref(), self.headed || self.profile.is_some())
+        let needs_full_browser = self.headed || self.profile.is_some();
+        find::choose(self.browser.as_deref(), needs_full_browser || self.refuses_origins)
+            .or_else(|_| find::choose(self.browser.as_deref(), needs_full_browser))
     }
 }

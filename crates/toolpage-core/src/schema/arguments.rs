@@ -1,12 +1,12 @@
 //! `key=value` arguments, each typed by the tool's schema.
 
-use std::collections::HashSet;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Schema, resolve};
+use super::Schema;
+use super::place::Place;
 use crate::limits;
 use crate::text::{clip, quote};
 
@@ -43,54 +43,7 @@ impl FromStr for Argument {
     }
 }
 
-/// The subschemas that may apply to one place in the input.
-struct Place<'a> {
-    root: &'a Value,
-    schemas: Vec<&'a Value>,
-}
-
-impl<'a> Place<'a> {
-    fn new(root: &'a Value, starts: impl IntoIterator<Item = &'a Value>) -> Self {
-        let mut waiting: Vec<_> = starts.into_iter().collect();
-        let mut seen = HashSet::new();
-        let mut schemas = Vec::new();
-        while let Some(schema) = waiting.pop() {
-            if seen.insert(std::ptr::from_ref(schema)) {
-                schemas.push(schema);
-                waiting.push(resolve(schema, root));
-                waiting.extend(
-                    ["anyOf", "oneOf", "allOf"]
-                        .iter()
-                        .filter_map(|key| schema.get(key)?.as_array())
-                        .flatten(),
-                );
-            }
-        }
-        Self { root, schemas }
-    }
-
-    fn keyword(&self, name: &str) -> impl Iterator<Item = &'a Value> {
-        self.schemas.iter().filter_map(move |schema| schema.get(name))
-    }
-
-    fn declares(&self, key: &str) -> bool {
-        self.keyword("properties").any(|properties| properties.get(key).is_some())
-    }
-
-    fn member(&self, key: &str) -> Self {
-        if self.declares(key) {
-            Self::new(self.root, self.keyword("properties").filter_map(|properties| properties.get(key)))
-        } else {
-            Self::new(self.root, self.keyword("additionalProperties"))
-        }
-    }
-
-    fn allows(&self, kind: &str) -> bool {
-        self.keyword("type").any(|given| {
-            given == kind || given.as_array().is_some_and(|kinds| kinds.iter().any(|k| k == kind))
-        })
-    }
-
+impl Place<'_> {
     /// Text that fits no allowed type stays text, for validation to object to.
     fn read(&self, text: &str) -> Value {
         let choices =
@@ -145,7 +98,7 @@ impl<'a> Place<'a> {
             place.read(&argument.text)
         };
         if is_list && value.is_string() && (!place.allows("string") || object.contains_key(key)) {
-            value = Value::Array(vec![Self::new(self.root, place.keyword("items")).read(&argument.text)]);
+            value = Value::Array(vec![place.item().read(&argument.text)]);
         }
         match (object.get_mut(key), value) {
             (None, value) => drop(object.insert(key.to_owned(), value)),

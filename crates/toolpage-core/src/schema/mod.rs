@@ -3,6 +3,8 @@
 mod arguments;
 mod expansion;
 mod explain;
+mod place;
+mod secrets;
 mod signature;
 
 use std::sync::{Arc, OnceLock};

@@ -57,6 +57,7 @@ impl Run {
             End::Nothing => Reply::done(Json::null()),
             End::Threw(message) => Reply::ended(Outcome::Failed, message),
             End::Undeliverable(reason) => undeliverable(&reason),
+            End::Rejected(reason) if found.tool.form.is_none() => return invalid(format!("the browser will not run this tool: {reason}")),
             End::Rejected(reason) => return invalid(format!("the form refused the input: {reason}")),
             End::Void(reason) => return void(&format!("the form changed: {reason}")),
             End::Stale | End::Filled(_) => return unknown("the page gave an answer that makes no sense"),

@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep_until, timeout};
 use toolpage_core::{Answer, Json, QuestionKind, Reply};
 
-use super::person::{Asking, denied, void};
+use super::person::{Addresses, Asking, addresses, denied, void};
 use super::run::{Interruption, Run};
 use crate::bridge::{End, Step};
 use crate::page::{Dialog, Found, Running, State};
@@ -173,7 +173,7 @@ impl Run {
         let mut pending: Pending = Box::pin(page.tab().invoke(&found.realm, "call", arguments));
         let mut asking: Option<Asking> = None;
         // The address at which the filled form was shown, until it is submitted.
-        let mut shown_at: Option<String> = None;
+        let mut shown_at: Option<Addresses> = None;
         loop {
             let awaits_submit = is_submit(asking.as_ref());
             let (is_asking, at_dialog) = (asking.is_some(), asking.is_some() && !awaits_submit);
@@ -190,7 +190,10 @@ impl Run {
                 seat.set_awaits_submit(false);
             }
             let is_unsent = shown_at.is_some() && !seat.has_claimed(&page.state());
-            if awaits_submit && !is_unsent {
+            let is_accepted = at_dialog
+                && matches!(wake, Wake::SettledInWindow | Wake::Replied(_))
+                && page.state().dialog_accepted;
+            if page.surroundings().is_watched && (is_accepted || (awaits_submit && !is_unsent)) {
                 self.approved_by = Some("window".to_owned());
             }
             let refusal = match wake {
@@ -199,7 +202,7 @@ impl Run {
                         pending =
                             Box::pin(page.tab().invoke(&found.realm, "resume", vec![seat.number.into()]));
                         asking = Some(self.ask(&found.tool, input, QuestionKind::Submit { fields }));
-                        shown_at = Some(page.url());
+                        shown_at = Some(addresses(&page.state(), found));
                         seat.set_awaits_submit(self.call.question().is_some());
                         continue;
                     }
@@ -229,7 +232,9 @@ impl Run {
                 }
                 Wake::Interrupted(interruption) => return Exchanged::Interrupted(interruption),
                 Wake::Answered(answer) if awaits_submit => match self.accept(answer) {
-                    Ok(_) if self.questions > 0 && shown_at != Some(page.url()) => void("the page navigated"),
+                    Ok(_) if self.questions > 0 && shown_at != Some(addresses(&page.state(), found)) => {
+                        void("the page navigated")
+                    }
                     Ok(_) => {
                         seat.mark.store(page.state().sequence, std::sync::atomic::Ordering::Relaxed);
                         drop(page.tab().invoke(&found.realm, "submit", vec![seat.number.into()]));

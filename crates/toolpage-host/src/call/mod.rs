@@ -47,11 +47,21 @@ struct Ending {
 
 impl Call {
     pub(crate) fn start(page: &Page, tool: &str, input: Input, options: CallOptions) -> Self {
-        let calls = page.surroundings().calls.upgrade().filter(|_| options.approval == Approval::Ask);
-        if let Some(pending) =
-            calls.and_then(|calls| calls.find_running(|call| call.is_repeated_by(page, tool, &input)))
-        {
-            return pending;
+        let calls = page.surroundings().calls.upgrade();
+        let repeated =
+            calls.and_then(|calls| calls.find_running(|call| call.is_repeated_by(page, tool, &input)));
+        match (repeated.and_then(|call| Some((call.question()?, call))), options.approval) {
+            (Some((_, pending)), Approval::Ask) => return pending,
+            (Some((question, pending)), Approval::Given) if question.asks.is_before_the_tool() => {
+                pending.answer(
+                    question.number,
+                    Answer::Deny {
+                        reason: "the same call was made again with --yes, and that one runs instead"
+                            .to_owned(),
+                    },
+                );
+            }
+            _ => {}
         }
         let call = Self(Arc::new(Shared {
             id: random_name(16),

@@ -40,9 +40,8 @@ impl Run {
     /// Opens a question. It is answered at once where the person has spoken already, or cannot be reached.
     pub(super) fn ask(&mut self, tool: &Tool, input: &Json, asks: QuestionKind) -> Asking {
         let (sender, answer) = oneshot::channel();
-        let is_about_the_call = matches!(asks, QuestionKind::Run | QuestionKind::Submit { .. });
-        let is_granted =
-            is_about_the_call && self.page().surroundings().policy.permission(tool) == Permission::Granted;
+        let is_granted = asks.is_before_the_tool()
+            && self.page().surroundings().policy.permission(tool) == Permission::Granted;
         match self.options.approval {
             _ if is_granted => drop(sender.send(Answer::approve("policy"))),
             Approval::Given => drop(sender.send(Answer::approve("--yes"))),
@@ -94,11 +93,11 @@ impl Run {
             Permission::Ask | Permission::Granted => {}
         }
         let (page, cancel) = (self.page().clone(), self.call.0.cancel.clone());
-        let url = page.url();
+        let shown_at = addresses(&page.state(), found);
         let mut asking = self.ask(tool, input, QuestionKind::Run);
         let answer = tokio::select! {
             biased;
-            change = page.until(|state| what_changed(state, found, &url)) => Err(void(change)),
+            change = page.until(|state| what_changed(state, found, &shown_at)) => Err(void(change)),
             () = cancel.cancelled() => Err(denied("it was cancelled before anyone approved it")),
             answer = asking.answer() => Ok(answer),
         };
@@ -139,14 +138,20 @@ impl Run {
 
 const MOST_DIALOG_NOTES: usize = 10;
 
-/// What makes an approval of `found`, asked for at `url`, void.
-pub(super) fn what_changed(state: &State, found: &Found, url: &str) -> Option<&'static str> {
+/// Where the page and the tool's frame are. In an app, another route is another thing to act on.
+pub(super) type Addresses = [Option<String>; 2];
+
+pub(super) fn addresses(state: &State, found: &Found) -> Addresses {
+    [&state.top, found.realm.frame()].map(|id| state.frames.get(id).map(|frame| frame.url.clone()))
+}
+
+/// What makes an approval of `found` void.
+fn what_changed(state: &State, found: &Found, shown_at: &Addresses) -> Option<&'static str> {
     let current = state.catalog().by_name.get(&found.tool.name);
+    let document = state.frames.get(found.realm.frame()).map(|frame| frame.document);
     if state.gone.is_some() {
         state.gone
-    } else if state.top().url != url
-        || state.frames.get(found.realm.frame()).is_none_or(|frame| frame.document != found.document)
-    {
+    } else if addresses(state, found) != *shown_at || document != Some(found.document) {
         Some("the page navigated")
     } else if current.is_none_or(|current| current.realm != found.realm || current.revision != found.revision)
     {

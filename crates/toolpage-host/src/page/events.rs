@@ -119,7 +119,7 @@ impl Page {
             Event::DialogOpened { kind, message, default } => {
                 self.meet_dialog(state, kind, &message, &default)
             }
-            Event::DialogClosed => state.dialog = None,
+            Event::DialogClosed { accepted } => (state.dialog, state.dialog_accepted) = (None, accepted),
             Event::PopupRequested => {
                 (state.popup_requested, state.open_claim) = (state.next_sequence(), None)
             }
@@ -236,7 +236,8 @@ fn guard(state: &mut State, frame: &FrameId, url: &str, is_document: bool, gate:
     match verdict {
         Ok(()) => gate.open(),
         Err(refusal) => {
-            gate.refuse();
+            // A page may be waiting for a frame's `load`, which only an error page brings.
+            gate.refuse(*frame == state.top);
             if is_document && *frame == state.top {
                 state.note_all(&format!("A navigation was stopped: {refusal}"));
             }

@@ -32,6 +32,9 @@ pub(crate) struct State {
     /// The calls that are in the page, by number.
     pub running: BTreeMap<u64, Running>,
     pub dialog: Option<Dialog>,
+    /// How the last dialog was answered.
+    pub dialog_accepted: bool,
+    /// The call that has said it opens the next one.
     pub dialog_claim: Option<u64>,
     /// The call that has said it navigates, until the browser reports that.
     pub open_claim: Option<u64>,
@@ -156,6 +159,7 @@ impl State {
             settled: None,
             running: BTreeMap::new(),
             dialog: None,
+            dialog_accepted: false,
             dialog_claim: None,
             open_claim: None,
             popup_requested: 0,

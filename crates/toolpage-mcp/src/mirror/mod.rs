@@ -10,9 +10,9 @@ use std::time::Duration;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 use toolpage_core::Tools;
-use toolpage_host::{Host, Page, lock};
+use toolpage_host::{Host, Page, Timing, lock};
 
-use crate::ServeOptions;
+use crate::NamedPage;
 use crate::listing::own;
 use names::Names;
 
@@ -46,18 +46,18 @@ pub(crate) struct Mirrored {
 }
 
 impl Mirror {
-    pub fn start(host: &Host, options: &ServeOptions) -> Arc<Self> {
-        let state = Mutex::new(State { pages: vec![None; options.pages.len()], ..State::default() });
+    pub fn start(host: &Host, named: Vec<NamedPage>, timing: Timing) -> Arc<Self> {
+        let state = Mutex::new(State { pages: vec![None; named.len()], ..State::default() });
         let mirror = Arc::new(Self {
             state,
-            is_ready: watch::Sender::new(options.pages.is_empty()),
+            is_ready: watch::Sender::new(named.is_empty()),
             changes: watch::Sender::new(()),
         });
-        let (weak, host, options) = (Arc::downgrade(&mirror), host.clone(), options.clone());
+        let (weak, host) = (Arc::downgrade(&mirror), host.clone());
         lock(&mirror.state).tasks.spawn(async move {
             // One after the other, so that their handles follow the command line.
-            for (index, named) in options.pages.iter().enumerate() {
-                let opened = host.open_or_adopt(&named.target, options.timing).await;
+            for (index, named) in named.iter().enumerate() {
+                let opened = host.open_or_adopt(&named.target, timing).await;
                 let Some(mirror) = weak.upgrade() else { return };
                 match opened {
                     Ok(page) => mirror.follow(index, &page),
@@ -109,7 +109,11 @@ impl Mirror {
 
     /// Mirrors a named page again after the agent has opened it anew.
     pub fn replace_if_closed(&self, index: usize, page: &Page) {
-        if lock(&self.state).pages[index].as_ref().is_none_or(|(earlier, _)| earlier.is_closed()) {
+        if lock(&self.state)
+            .pages
+            .get(index)
+            .is_some_and(|slot| slot.as_ref().is_none_or(|(earlier, _)| earlier.is_closed()))
+        {
             self.follow(index, page);
             self.changes.send_replace(());
         }

@@ -16,6 +16,9 @@ pub struct Prompt(Option<UnboundedReceiver<String>>);
 impl Prompt {
     /// `None` at the end of input.
     pub async fn line(&mut self, prompt: &str) -> Option<String> {
+        // What was typed before the question was shown does not answer it.
+        #[cfg(unix)]
+        let _ = rustix::termios::tcflush(io::stdin(), rustix::termios::QueueSelector::IFlush);
         let lines = self.0.get_or_insert_with(|| {
             let (sender, receiver) = unbounded_channel();
             std::thread::spawn(move || {
@@ -23,7 +26,6 @@ impl Prompt {
             });
             receiver
         });
-        // What was typed for an earlier question does not answer this one.
         while lines.try_recv().is_ok() {}
         eprint!("{prompt}");
         lines.recv().await

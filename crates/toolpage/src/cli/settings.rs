@@ -61,6 +61,7 @@ impl Settings {
         if policy.allowed_origins.is_empty() {
             policy.allowed_origins = standing.allowed_origins;
         }
+        launch.refuses_origins = !policy.allowed_origins.is_empty();
         Ok(settings)
     }
 
@@ -74,6 +75,7 @@ impl Settings {
                 arguments: flags.program.browser_arg.clone(),
                 environment: Vec::new(),
                 headed: flags.headed,
+                refuses_origins: false,
                 running: flags.cdp.clone(),
                 profile: flags.profile.as_ref().map(|name| home.path().join("profiles").join(name)),
             },

@@ -46,15 +46,21 @@ pub async fn call(arguments: CallArguments, home: &Home, output: &Output) -> Res
 /// Asks at the terminal, unless the question is settled first: in the window, by `approve`, or by running out.
 async fn decide(venue: &Venue, prompt: &mut Prompt, question: &Question) -> Result<Reply, Failure> {
     let (call, number) = (&question.call, question.number);
+    let mut is_asking = true;
     let answer = async {
         let answer = prompt.ask(question, "terminal").await.unwrap_or_else(Answer::deny);
+        is_asking = false;
         let _ = venue.ask::<bool>(Request::Answer { call: call.clone(), number, answer }).await;
         std::future::pending().await
     };
-    tokio::select! {
+    let next = tokio::select! {
         next = venue.ask(Request::Await { call: call.clone(), after: number, is_owner: true }) => next,
         never = answer => never,
+    };
+    if is_asking {
+        eprintln!();
     }
+    next
 }
 
 fn read_input(input: &str) -> Result<Input, Failure> {
