@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
+import { minify } from 'terser';
 
 const root = path.join(import.meta.dirname, '..');
 
@@ -12,10 +13,25 @@ const CAPTURED =
 
 /** The same for the polyfill, which must also outlive `var origin`, `var parent` and a test's fake timers. */
 const POLYFILL_CORE_CAPTURED =
-  `Map,Set,WeakMap,Promise,Reflect,Object,JSON,Symbol,TypeError,DOMException,Event,URL,AbortController,AbortSignal,
-  MessageChannel,addEventListener,console,origin`.replace(/\s/g, '');
-const POLYFILL_CAPTURED = `${POLYFILL_CORE_CAPTURED},Array,Math,Number,RegExp,Element,HTMLFormElement,
-  MutationObserver,crypto,parent,setTimeout,clearTimeout`.replace(/\s/g, '');
+  'Map,Set,WeakMap,Promise,Object,JSON,DOMException,Event,URL,AbortController,MessageChannel,addEventListener,origin';
+const POLYFILL_CAPTURED = `${POLYFILL_CORE_CAPTURED},Reflect,Element,crypto,parent,setTimeout,clearTimeout`;
+
+/**
+ * Members of the polyfill's own objects, each shortened to a letter. Frames share some of these objects
+ * and may run different releases, so add to the end and never reorder.
+ */
+const POLYFILL_MEMBERS =
+  `context leaving view perform refresh asking denied json run scope introduced listeners peers
+  announce gather submitting shape claim finish entry`.split(/\s+/);
+const SHORTENED = {
+  mangleProps: new RegExp(`^(${POLYFILL_MEMBERS.join('|')})$`),
+  mangleCache: Object.fromEntries(POLYFILL_MEMBERS.map((name, index) => [name, (index + 10).toString(36)])),
+};
+
+/** Terser takes another 300 bytes off the gzipped size. */
+async function squeeze(code, module) {
+  return `${(await minify(code, { module, ecma: 2022, compress: { passes: 3, hoist_funs: true, inline: 1 } })).code}\n`;
+}
 
 /** A classic script and an ES module, which differ only in a wrapper. */
 function polyfill(entry, name, captured) {
@@ -23,8 +39,18 @@ function polyfill(entry, name, captured) {
   const output = `crates/toolpage-host/assets/${name}`;
   const wrapper = { banner: { js: `(()=>{"use strict";${capture}` }, footer: { js: '})();' } };
   return [
-    { entry, output: `${output}.js`, options: { format: 'esm', ...wrapper } },
-    { entry, output: `${output}.mjs`, options: { format: 'esm', banner: { js: capture } } },
+    {
+      entry,
+      output: `${output}.js`,
+      options: { format: 'esm', ...SHORTENED, ...wrapper },
+      finish: (code) => squeeze(code, false),
+    },
+    {
+      entry,
+      output: `${output}.mjs`,
+      options: { format: 'esm', ...SHORTENED, banner: { js: capture } },
+      finish: (code) => squeeze(code, true),
+    },
   ];
 }
 
@@ -35,7 +61,7 @@ const BUNDLES = [
     // One function expression: the host supplies the arguments and keeps what it returns.
     options: {
       globalName: 'bridge',
-      banner: { js: `(send,hostLimits)=>{const{${CAPTURED}}=globalThis;` },
+      banner: { js: `(send,settings)=>{const{${CAPTURED}}=globalThis;` },
       footer: { js: 'return bridge}' },
     },
   },
@@ -43,9 +69,10 @@ const BUNDLES = [
   ...polyfill('js/polyfill/core.ts', 'polyfill-core', POLYFILL_CORE_CAPTURED),
 ];
 
-for (const { entry, output, options } of BUNDLES) {
+for (const { entry, output, options, finish = (code) => code } of BUNDLES) {
   const common = { absWorkingDir: root, bundle: true, minify: true, write: false, target: 'es2024' };
-  const [{ text }] = (await build({ ...common, entryPoints: [entry], ...options })).outputFiles;
+  const [built] = (await build({ ...common, entryPoints: [entry], ...options })).outputFiles;
+  const text = await finish(built.text);
   const file = path.join(root, output);
   if (fs.existsSync(file) && fs.readFileSync(file, 'utf8') === text) continue;
   if (process.argv.includes('--check')) {

@@ -1,10 +1,11 @@
 // document.modelContext: each method's checks, in the draft's order.
 
 import { answer, INACTIVE } from './calls.ts';
-import { isValidName, toRegistration } from './definition.ts';
+import { isValidName, type Registration, toRegistration } from './definition.ts';
 import { scopeOf } from './documents.ts';
 import {
   expect,
+  expectObject,
   extend,
   INTERNAL,
   isObject,
@@ -17,13 +18,13 @@ import {
 import { ownOrigin, toTrustworthyOrigin } from './origins.ts';
 import { addTool, features, findTool, removeTool, type Scope } from './scope.ts';
 import { later } from './tasks.ts';
-import { LISTING, Tool } from './tool.ts';
+import { LISTING, makeTool, type Tool } from './tool.ts';
 
 type Handler<Fired> = ((this: WebMCP.ModelContext, event: Fired) => unknown) | null;
 
 function checkUsable(scope: Scope): void {
   if (!scope.view()) refuse(...INACTIVE);
-  if (scope.denied) refuse('NotAllowedError', 'The "tools" permissions policy does not allow this frame');
+  if (scope.denied) refuse('NotAllowedError', 'The frame needs allow="tools"');
 }
 
 function checkVacant(scope: Scope, name: string): void {
@@ -33,14 +34,13 @@ function checkVacant(scope: Scope, name: string): void {
 
 function listTools(scope: Scope): Tool[] {
   scope.refresh?.();
-  return [...scope.tools.values()].map(
-    ({ definition, id }) =>
-      new Tool(INTERNAL, {
-        definition,
-        origin: ownOrigin(),
-        view: () => scope.view(),
-        call: (input, finish) => scope.perform(definition.name, id, input, finish),
-      }),
+  return [...scope.tools.values()].map((entry) =>
+    makeTool(
+      entry.json,
+      ownOrigin(),
+      () => scope.view(),
+      (input, finish) => scope.perform(entry, input, finish),
+    ),
   );
 }
 
@@ -58,32 +58,29 @@ export class ModelContext extends EventTarget {
   }
 
   async registerTool(
-    tool: WebMCP.ModelContextTool,
+    tool: Registration,
     options: WebMCP.ModelContextRegisterToolOptions = {},
   ): Promise<void> {
     const scope = this.#scope;
-    const { execute, inputSchema, outputSchema, ...described } = toRegistration(tool);
-    const { name } = described;
+    const { execute, ...definition } = toRegistration(tool);
+    const { name } = definition;
     const origins = toStrings(toDictionary(options).exposedTo);
     const signal = toSignal(options?.signal);
     if (scope.asking) await scope.asking;
     checkVacant(scope, name);
     if (!isValidName(name)) refuse('InvalidStateError', `Invalid tool name: ${name}`);
-    if (!described.description) refuse('InvalidStateError', 'Description is required');
-    const definition = {
-      ...described,
-      inputSchema: inputSchema && toJson(inputSchema),
-      outputSchema: outputSchema && toJson(outputSchema),
-    };
+    if (!definition.description) refuse('InvalidStateError', 'Description is required');
+    for (const key of ['inputSchema', 'outputSchema'] as const)
+      definition[key] &&= JSON.parse(toJson(definition[key]));
     // A schema's toJSON may have run any script.
     checkVacant(scope, name);
     signal?.throwIfAborted();
     const entry = addTool(scope, {
-      definition,
+      name,
+      json: toJson(definition),
       signal,
       exposedTo: origins.map(toTrustworthyOrigin),
-      run: (input, signal, finish) =>
-        answer(() => execute(input as Record<string, unknown>, { signal }), finish),
+      run: (input, signal, finish) => answer(() => execute(input, { signal }), finish),
     });
     await new Promise<void>((resolve, reject) => {
       later(resolve);
@@ -117,7 +114,7 @@ export class ModelContext extends EventTarget {
     const scope = this.#scope;
     const listing = (tool as Tool | undefined)?.[LISTING];
     expect(listing, 'Expected a Tool from getTools()');
-    expect(isObject(input), 'The input must be an object');
+    expectObject(input);
     const signal = toSignal(toDictionary(options).signal);
     if (scope.asking) await scope.asking;
     checkUsable(scope);
@@ -125,7 +122,7 @@ export class ModelContext extends EventTarget {
     const text = toJson(input);
     const owner = listing.view() ?? refuse(...INACTIVE);
     signal?.throwIfAborted();
-    if (owner.top !== top) refuse('InvalidStateError', 'The tool belongs to another tab');
+    if (owner.top !== top) refuse('InvalidStateError', 'The tool is in another tab');
     return await new Promise((resolve, reject) => {
       const end = (): void => {
         scope.leaving.delete(abandon);
@@ -155,17 +152,17 @@ export class ModelContext extends EventTarget {
   /** Only a browser's own agent waits, so there is nothing to do but check. */
   waitForToolsUntil(promise: Promise<unknown>): void {
     // biome-ignore lint/complexity/noArguments: only a missing promise is an error, not an undefined one
-    expect(arguments.length, 'A promise is required');
+    expect(arguments.length, 'Expected an argument');
     checkUsable(this.#scope);
     Promise.allSettled([promise]);
   }
 
   static {
     for (const type of ['toolchange', 'toolactivated', 'toolcancel']) {
-      function relay(this: ModelContext, event: Event): void {
+      const relay = function (this: ModelContext, event: Event): void {
         const handler = this.#handlers[type];
-        if (typeof handler === 'function') Reflect.apply(handler, this, [event]);
-      }
+        if (typeof handler === 'function') handler.call(this as WebMCP.ModelContext, event);
+      };
       extend(ModelContext.prototype, {
         get [`on${type}`](): Handler<Event> {
           return this.#handlers[type] ?? null;

@@ -1,28 +1,32 @@
 // What a tool says about itself, frozen when it is registered.
 
-import { expect, isObject, toDictionary } from './idl.ts';
+import { expect, expectObject, toDictionary } from './idl.ts';
 
 export interface Definition {
   name: string;
   title: string;
   description: string;
   annotations?: WebMCP.ToolAnnotations;
-  /** JSON text, like `outputSchema`. */
-  inputSchema?: string;
-  outputSchema?: string;
+  inputSchema?: object;
+  outputSchema?: object;
+}
+
+/** Whatever input `execute` declares, it is given what the caller sent. */
+export interface Registration extends Omit<WebMCP.ModelContextTool, 'execute'> {
+  execute(input: object, options: WebMCP.ToolExecuteCallbackOptions): unknown;
 }
 
 export const isValidName = (name: string): boolean => /^[\w.-]{1,128}$/.test(name);
 
 const HINTS = ['consequentialHint', 'debugging', 'readOnlyHint', 'untrustedContentHint'] as const;
 
-export function toAnnotations(value: WebMCP.ToolAnnotations): WebMCP.ToolAnnotations {
+function toAnnotations(value: WebMCP.ToolAnnotations): WebMCP.ToolAnnotations {
   const given = toDictionary(value);
   return Object.fromEntries(HINTS.map((hint) => [hint, !!given[hint]]));
 }
 
 /** Reads each member once, in Web IDL's alphabetical order. */
-export function toRegistration(tool: WebMCP.ModelContextTool): WebMCP.ModelContextTool & { title: string } {
+export function toRegistration(tool: Registration): Registration & Definition {
   const {
     annotations,
     description,
@@ -34,10 +38,10 @@ export function toRegistration(tool: WebMCP.ModelContextTool): WebMCP.ModelConte
   } = toDictionary(tool);
   expect(
     name !== undefined && description !== undefined && typeof execute === 'function',
-    'A tool needs a name, a description and an execute function',
+    'A tool needs a name, description and execute',
   );
   for (const schema of [inputSchema, outputSchema]) {
-    expect(schema === undefined || isObject(schema), 'A schema must be an object');
+    if (schema !== undefined) expectObject(schema);
   }
   return {
     name: `${name}`,

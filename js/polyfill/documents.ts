@@ -5,25 +5,22 @@ import { features, type Scope } from './scope.ts';
 
 const scopes = new WeakMap<Document, Scope>();
 
-function onPageHide(event: PageTransitionEvent): void {
+function onPageHide(event: Event): void {
   // A page in the back/forward cache is frozen with all its frames, and its calls resume with it.
-  if (!event.isTrusted || event.persisted) return;
+  if (!event.isTrusted || (event as PageTransitionEvent).persisted) return;
   const scope = scopes.get(document);
   if (!scope) return;
   scope.view = () => null;
   for (const leave of scope.leaving) leave();
 }
 
-/** Adding a listener twice is harmless, and document.open() drops them all. */
-function listen(): void {
-  addEventListener('pagehide', onPageHide, true);
-  for (const [type, listener] of features.listeners) addEventListener(type, listener, true);
-}
-
 export function scopeOf(owner: Document, makeContext: (scope: Scope) => EventTarget): Scope {
   const known = scopes.get(owner);
   const isShown = (): boolean => owner === document && !!owner.defaultView;
-  if (isShown()) listen();
+  // Adding a listener twice is harmless, and document.open() drops them all.
+  if (isShown())
+    for (const [type, listener] of [['pagehide', onPageHide] as const, ...features.listeners])
+      addEventListener(type, listener, true);
   if (known) return known;
   const scope = {
     tools: new Map(),

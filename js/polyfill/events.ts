@@ -7,7 +7,7 @@ const toolEvent = () =>
 
     constructor(type: string, init: ToolActivatedEventInit | null = {}) {
       // biome-ignore lint/complexity/noArguments: only a missing type is an error, not an undefined one
-      expect(arguments.length, 'An event type is required');
+      expect(arguments.length, 'Expected an argument');
       super(type, init ?? {});
       const { toolName = '' } = init ?? {};
       this.#toolName = `${toolName}`;

@@ -13,8 +13,10 @@ export function refuse(name: string, message: string): never {
 
 export const isObject = (value: unknown): value is object => Object(value) === value;
 
+export const expectObject = (value: unknown): void => expect(isObject(value), 'Expected an object');
+
 export function toDictionary<Shape extends object>(value: Shape | null | undefined): Partial<Shape> {
-  expect(isObject(value ?? {}), 'Expected an object');
+  expectObject(value ?? {});
   return value ?? {};
 }
 
@@ -23,13 +25,13 @@ export const toSignal = (value: AbortSignal | undefined): AbortSignal | undefine
   value === undefined ? value : AbortSignal.any([value]);
 
 export function toStrings(value: Iterable<unknown> = []): string[] {
-  expect(isObject(value), 'Expected a list of origins');
+  expectObject(value);
   return [...value].map((item) => `${item}`);
 }
 
 export function toJson(value: unknown): string {
   const text = JSON.stringify(value);
-  expect(text, 'The value cannot be serialized as JSON');
+  expect(text, 'Expected a JSON value');
   return text;
 }
 

@@ -19,8 +19,8 @@ export function install(): void {
     }
     Object.defineProperty(prototype, Symbol.toStringTag, { value: name, configurable: true });
     Object.defineProperty(value, 'name', { value: name });
-    // A page that ran first may have a `Tool` of its own, and keeps it.
-    if (!Object.hasOwn(window, name)) {
+    // A page that ran first keeps its own `Tool`. Firefox's ModelContext, like any built-in, is not enumerable.
+    if (!Object.keys(window).includes(name)) {
       Object.defineProperty(window, name, { value, writable: true, configurable: true });
     }
   }

@@ -1,6 +1,5 @@
 // One document's tools, and the points at which frames and forms join in.
 
-import type { Definition } from './definition.ts';
 import { later } from './tasks.ts';
 import type { Tool } from './tool.ts';
 
@@ -12,7 +11,9 @@ export type Finish = (failure: Failure | null, result?: string | null) => void;
 
 export interface Entry {
   id: number;
-  definition: Definition;
+  name: string;
+  /** A Definition. */
+  json: string;
   exposedTo: string[];
   /** The registration's own. */
   signal?: AbortSignal;
@@ -28,7 +29,7 @@ export interface Scope {
   /** The document's window, or null once the document is not fully active. */
   view(): Window | null;
   /** Starts a call in this document's realm, and returns the way to cancel it. */
-  perform(name: string, id: number, input: string, finish: Finish): () => void;
+  perform(entry: Entry, input: string, finish: Finish): () => void;
   /** Brings form tools up to date. */
   refresh?(): void;
   /** Set until a parent of another origin has said whether this document may use tools. */
@@ -62,14 +63,14 @@ let lastId = 0;
 
 export function addTool(scope: Scope, tool: Omit<Entry, 'id'>): Entry {
   const entry = { ...tool, id: ++lastId };
-  scope.tools.set(entry.definition.name, entry);
+  scope.tools.set(entry.name, entry);
   announce(scope, entry);
   return entry;
 }
 
 export function removeTool(scope: Scope, entry: Entry): void {
-  if (scope.tools.get(entry.definition.name) !== entry) return;
-  scope.tools.delete(entry.definition.name);
+  if (scope.tools.get(entry.name) !== entry) return;
+  scope.tools.delete(entry.name);
   if (scope.view()) announce(scope, entry);
 }
 

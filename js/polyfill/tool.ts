@@ -1,11 +1,10 @@
 // What getTools() returns: a snapshot of one registration.
 
-import { type Definition, toAnnotations } from './definition.ts';
-import { expect, INTERNAL } from './idl.ts';
+import type { Definition } from './definition.ts';
+import { expect, extend, INTERNAL } from './idl.ts';
 import type { Finish } from './scope.ts';
 
-export interface Listing {
-  definition: Definition;
+export interface Listing extends Definition {
   origin: string;
   view(): Window | null;
   /** Returns the way to cancel. */
@@ -13,51 +12,51 @@ export interface Listing {
 }
 
 /** A registered symbol, so that a tool listed in one frame can be run from another. */
-export const LISTING = Symbol.for('toolpage.listing.1');
+export const LISTING = Symbol.for('toolpage.listing');
+
+const FIELDS = [
+  'name',
+  'title',
+  'description',
+  'inputSchema',
+  'outputSchema',
+  'annotations',
+  'origin',
+] as const;
 
 export class Tool implements WebMCP.Tool {
   declare readonly [LISTING]: Listing;
-  readonly #listing: Listing;
-  readonly #inputSchema: object | null;
-  readonly #outputSchema: object | null;
-  readonly #annotations: WebMCP.ToolAnnotations | null;
+  declare readonly name: string;
+  declare readonly title: string;
+  declare readonly description: string;
+  declare readonly inputSchema: object | null;
+  declare readonly outputSchema: object | null;
+  declare readonly annotations: WebMCP.ToolAnnotations | null;
+  declare readonly origin: string;
 
-  constructor(...[key, listing]: [object, Listing]) {
+  constructor(...[key, value]: [object, Listing]) {
     expect(key === INTERNAL, 'Illegal constructor');
-    const { inputSchema = 'null', outputSchema = 'null', annotations } = listing.definition;
-    this.#listing = listing;
-    this.#inputSchema = JSON.parse(inputSchema);
-    this.#outputSchema = JSON.parse(outputSchema);
-    this.#annotations = annotations ? toAnnotations(annotations) : null;
-    Object.defineProperty(this, LISTING, { value: listing });
+    Object.defineProperty(this, LISTING, { value });
   }
 
-  get name(): string {
-    return this.#listing.definition.name;
-  }
-  get title(): string {
-    return this.#listing.definition.title;
-  }
-  get description(): string {
-    return this.#listing.definition.description;
-  }
-  get inputSchema(): object | null {
-    return this.#inputSchema;
-  }
-  get outputSchema(): object | null {
-    return this.#outputSchema;
-  }
-  get annotations(): WebMCP.ToolAnnotations | null {
-    return this.#annotations;
-  }
-  get origin(): string {
-    return this.#listing.origin;
-  }
   get source(): Window | null {
-    return this.#listing.view();
+    return this[LISTING].view();
   }
+
   /** What Chrome called `source` before version 160. */
   get window(): Window | undefined {
-    return this.#listing.view() ?? undefined;
+    return this.source ?? undefined;
   }
 }
+
+for (const field of FIELDS) {
+  extend(Tool.prototype, {
+    get [field](): unknown {
+      return this[LISTING][field] ?? null;
+    },
+  });
+}
+
+/** Parsing here gives each Tool its own copy, made of this realm's objects. */
+export const makeTool = (json: string, origin: string, view: Listing['view'], call: Listing['call']): Tool =>
+  new Tool(INTERNAL, { ...JSON.parse(json), origin, view, call });

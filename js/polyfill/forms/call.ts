@@ -32,10 +32,7 @@ function violations(form: HTMLFormElement): string {
 }
 
 const submitButton = (form: HTMLFormElement): HTMLElement | undefined =>
-  // An image button is missing from the form's own list.
-  [
-    ...(form.getRootNode() as ParentNode).querySelectorAll<HTMLInputElement>('button:enabled,input:enabled'),
-  ].find((control) => control.form === form && /^(submit|image)$/.test(control.type));
+  controlsOf(form).find((control) => /^(submit|image)$/.test(control.type) && !control.matches(':disabled'));
 
 export function runForm(
   scope: Scope,
@@ -70,7 +67,7 @@ export function runForm(
     const response = responses.get(submission);
     if (response) answer(() => response, finish);
     else if (!submission.defaultPrevented) finish(null, null);
-    else finish(['OperationError', 'The submit handler called preventDefault() but not respondWith()']);
+    else finish(['OperationError', 'preventDefault() needs respondWith()']);
   };
   const call: FormCall = {
     finish,
@@ -98,13 +95,13 @@ export function runForm(
   const root = form.getRootNode();
   const outermost = root === document ? window : root;
   const options = { capture: true, signal: listening.signal };
-  outermost.addEventListener('submit', call.claim, options);
-  outermost.addEventListener('reset', onReset, options);
+  addEventListener.call(outermost, 'submit', call.claim, options);
+  addEventListener.call(outermost, 'reset', onReset, options);
 
   const refusal =
     submitsItself || submitButton(form)
       ? fill(form, input)
-      : 'A form without toolautosubmit needs a submit button';
+      : 'The form needs toolautosubmit or a submit button';
   if (refusal) fail(form, refusal);
   scope.refresh?.();
   // The page's input and change listeners may have changed, reset or submitted the form.
@@ -131,12 +128,9 @@ export function extendSubmission(): void {
     },
     respondWith(this: SubmitEvent, response: unknown): void {
       // biome-ignore lint/complexity/noArguments: only a missing response is an error, not an undefined one
-      expect(arguments.length, 'A promise is required');
+      expect(arguments.length, 'Expected an argument');
       if (!isAgents(this) || !this.defaultPrevented || !this.eventPhase) {
-        refuse(
-          'InvalidStateError',
-          "respondWith() needs an agent's submit event, during dispatch, after preventDefault()",
-        );
+        refuse('InvalidStateError', 'respondWith() needs agentInvoked and preventDefault(), during dispatch');
       }
       const promise = Promise.resolve(response);
       // It is read a task later, which is too late to count as handling a rejection.

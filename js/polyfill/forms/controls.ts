@@ -10,8 +10,15 @@ export type Parameter = [Control, ...Control[]];
 export const attribute = (element: Element, name: string): string | null =>
   Element.prototype.getAttribute.call(element, name);
 
+/** Chromium keeps no-break spaces. */
+export const trim = (text: string): string => text.replace(/^[^\S\xa0]+|[^\S\xa0]+$/g, '');
+
+/** Image buttons are missing from the form's own list. */
 export const controlsOf = (form: HTMLFormElement): Control[] =>
-  [...Reflect.get(HTMLFormElement.prototype, 'elements', form)] as Control[];
+  [
+    ...Reflect.get(HTMLFormElement.prototype, 'elements', form),
+    ...form.querySelectorAll('input[type=image]'),
+  ] as Control[];
 
 /** Firefox shows month and week inputs as text, which must not change the schema. */
 export const typeOf = (control: Control): string =>
@@ -26,16 +33,17 @@ export const optionsOf = (control: Control): HTMLOptionElement[] | undefined =>
 function isFillable([first, ...others]: Parameter): boolean {
   if (others.length) return isToggle(first) && others.every(({ type }) => type === first.type);
   if (first.type === 'hidden') return !!attribute(first, 'toolparamdescription');
-  return first.matches('input,select,textarea') && !/^(submit|reset|button|image|file)$/.test(first.type);
+  return 'required' in first && !/^(submit|reset|button|image|file)$/.test(first.type);
 }
 
 export function parametersOf(form: HTMLFormElement): Map<string, Parameter> {
   const named = new Map<string, Parameter>();
   for (const control of controlsOf(form)) {
-    const name = attribute(control, 'name')?.trim();
-    const isLocked = control.readOnly && !/^(checkbox|radio|range|color|hidden|file)$/.test(control.type);
-    if (!name || isLocked || !control.matches('input:enabled,select:enabled,textarea:enabled,button:enabled'))
-      continue;
+    const name = trim(attribute(control, 'name') ?? '');
+    const isLocked =
+      control.readOnly &&
+      !/^(submit|reset|button|image|file|checkbox|radio|range|color|hidden)$/.test(control.type);
+    if (!name || isLocked || control.matches(':disabled:not(fieldset)')) continue;
     const group = named.get(name);
     if (group) group.push(control);
     else named.set(name, [control]);

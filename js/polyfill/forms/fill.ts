@@ -12,6 +12,7 @@ function write(element: Element, key: 'value' | 'checked' | 'selected', value: u
 }
 
 function notify(control: Control, changed: boolean): void {
+  if (control.type === 'hidden') return;
   if (changed) control.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
   if (changed || isToggle(control)) control.dispatchEvent(new Event('change', { bubbles: true }));
 }
@@ -33,7 +34,8 @@ function canHold(control: Control, text: string, format: string | undefined): bo
 function prepare(parameter: Parameter, value: unknown): (() => void) | undefined {
   const [first] = parameter;
   const schema = valuesOf(parameter);
-  const text = toText(value);
+  const isFlag = schema.type === 'boolean';
+  const text = toText(isFlag && Number.isInteger(value) ? !!value : value);
   if (schema.items) {
     const chosen = Array.isArray(value) ? value.map(toText) : [undefined];
     const known = new Set<unknown>(schema.items.enum);
@@ -49,9 +51,9 @@ function prepare(parameter: Parameter, value: unknown): (() => void) | undefined
     };
   }
   if (text === undefined) return;
-  if (schema.type === 'boolean') {
-    const isOn = typeof value === 'number' ? value !== 0 : /^(true|1)$/i.test(text);
-    const fits = typeof value === 'number' ? value % 1 === 0 : isOn || /^(false|0)$/i.test(text);
+  if (isFlag) {
+    const isOn = /^(true|1)$/i.test(text);
+    const fits = isOn || /^(false|0)$/i.test(text);
     return fits ? () => notify(first, write(first, 'checked', isOn)) : undefined;
   }
   if (!(schema.enum?.includes(text) ?? canHold(first, text, schema.format))) return;
@@ -63,7 +65,7 @@ function prepare(parameter: Parameter, value: unknown): (() => void) | undefined
 
 /** Returns why the input was refused, in which case nothing has been filled. */
 export function fill(form: HTMLFormElement, input: object): string | undefined {
-  if (Array.isArray(input)) return 'The input of a form must be an object, not an array';
+  if (Array.isArray(input)) return 'Expected an object';
   const parameters = parametersOf(form);
   const steps = [];
   for (const [name, value] of Object.entries(input)) {

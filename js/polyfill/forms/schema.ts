@@ -1,6 +1,6 @@
 // The JSON Schema that Chromium derives from a form.
 
-import { attribute, type Control, isToggle, optionsOf, type Parameter, typeOf } from './controls.ts';
+import { attribute, type Control, isToggle, optionsOf, type Parameter, trim, typeOf } from './controls.ts';
 
 /** Members that are undefined drop out when it becomes JSON. */
 export interface Schema {
@@ -21,7 +21,7 @@ function textOf(node: Node): string {
 }
 
 const labelOf = (control: Control): string | undefined =>
-  [...(control.labels ?? [])].map((label) => textOf(label).trim()).join('; ') || undefined;
+  [...(control.labels ?? [])].map((label) => trim(textOf(label))).join('; ') || undefined;
 
 function describe([first, ...others]: Parameter): string | null | undefined {
   if (!others.length) {
@@ -80,7 +80,7 @@ function textual(control: Control, type: string): Schema {
   return {
     type: 'string',
     format,
-    pattern: format || type === 'textarea' || type === 'hidden' ? undefined : patternOf(control),
+    pattern: format || type === 'textarea' ? undefined : patternOf(control),
   };
 }
 

@@ -5,6 +5,7 @@ import { features, type Scope } from '../scope.ts';
 import { shadowOf, walk, watchShadows } from '../shadows.ts';
 import { later } from '../tasks.ts';
 import { extendSubmission } from './call.ts';
+import { attribute } from './controls.ts';
 import { type FormState, updateForms } from './registry.ts';
 
 const WATCHED: MutationObserverInit = {
@@ -28,7 +29,7 @@ function open(scope: Scope): void {
   const touch = (element: Element): void => {
     if (!PARTS.test(element.localName)) return;
     const form = element as HTMLFormElement;
-    if (element.localName === 'form' && !forms.has(form) && form.matches('[toolname]')) forms.set(form, {});
+    if (element.localName === 'form' && !forms.has(form) && attribute(form, 'toolname')) forms.set(form, {});
     if (dirty || !forms.size) return;
     dirty = true;
     later(refresh);

@@ -3,11 +3,11 @@
 import { NOT_FOUND } from '../calls.ts';
 import { scopeFor } from '../context.ts';
 import { ownOrigin } from '../origins.ts';
-import { type Finish, features, fireChange, type Scope } from '../scope.ts';
+import { features, fireChange, type Scope } from '../scope.ts';
 import { post, type Request, receive } from './messages.ts';
 import { delegates, isPermitted, type Verdict } from './policy.ts';
 import { type Catalog, gather } from './remote.ts';
-import { allWindows, childrenOf, foreignWindows, linkOf, publish } from './tree.ts';
+import { allWindows, childrenOf, foreignWindows, linkOf, publish, whenRemoved } from './tree.ts';
 
 let owner: string;
 
@@ -17,7 +17,9 @@ async function respond(
   { origin, ports: [port] }: MessageEvent,
 ): Promise<unknown> {
   if (request.kind === 'policy') {
-    const child = request.index < 0 ? source : childrenOf(window)[request.index];
+    const children = childrenOf(window);
+    // An index means nothing unless both sides count the same frames.
+    const child = request.index < 0 ? source : children.length === request.count && children[request.index];
     return !!child && delegates(document, child, request.origin);
   }
   const scope = scopeFor(document);
@@ -27,22 +29,25 @@ async function respond(
     ({ exposedTo }) => permitted && exposedTo.includes(origin),
   );
   if (request.kind === 'list') {
-    return { owner, tools: exposed.map(({ id, definition }) => [id, definition]) } satisfies Catalog;
+    return { owner, tools: exposed.map(({ id, json }) => [id, json]) } satisfies Catalog;
   }
   if (request.kind === 'change') return permitted && fireChange(scope);
   if (!port) return;
-  const finish: Finish = (...outcome) => {
-    port.postMessage(outcome);
-    port.close();
-  };
-  if (request.owner !== owner || !exposed.some(({ id }) => id === request.tool)) return finish(NOT_FOUND);
+  const entry = exposed.find(({ id }) => id === request.tool);
+  if (request.owner !== owner || !entry) return port.postMessage([NOT_FOUND]);
   // Parsed here first, so that text which is not JSON never becomes an error in this page.
   JSON.parse(request.input);
-  const cancel = scope.perform(request.name, request.tool, request.input, finish);
-  port.onmessage = () => {
+  const end = (): void => {
+    stop();
     cancel();
     port.close();
   };
+  const stop = whenRemoved(source, end);
+  const cancel = scope.perform(entry, request.input, (...outcome) => {
+    port.postMessage(outcome);
+    end();
+  });
+  port.onmessage = end;
   return;
 }
 

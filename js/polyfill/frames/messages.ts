@@ -1,12 +1,12 @@
 // Questions and answers between origins. The browser vouches for a message's source and origin; nothing else is trusted.
 
-import { introduced } from './tree.ts';
+import { introduced, PROTOCOL } from './tree.ts';
 
 export type Request =
-  | { kind: 'policy'; index: number; origin: string }
+  | { kind: 'policy'; index: number; count: number; origin: string }
   | { kind: 'list' }
   | { kind: 'change' }
-  | { kind: 'call'; owner: string; name: string; tool: number; input: string };
+  | { kind: 'call'; owner: string; tool: number; input: string };
 
 type Message = (Request | { kind: 'reply'; value: unknown }) & { id?: string };
 
@@ -14,8 +14,6 @@ export interface Reply {
   value: unknown;
   origin: string;
 }
-
-const TAG = 'toolpage.webmcp.1';
 
 /** How long to wait for a window that has never spoken, and for one that has. */
 const STRANGER_MS = 1000;
@@ -30,7 +28,7 @@ export function post(
   targetOrigin: string,
   transfer: MessagePort[] = [],
 ): void {
-  view.postMessage({ [TAG]: message }, targetOrigin, transfer);
+  view.postMessage({ [PROTOCOL]: message }, targetOrigin, transfer);
 }
 
 /** Any origin may read a question. Resolves with nothing if the window stays silent. */
@@ -55,13 +53,13 @@ export function ask(view: Window, request: Request): Promise<Reply | undefined> 
 type Responder = (request: Request, source: Window, event: MessageEvent) => Promise<unknown>;
 
 export async function receive(event: MessageEvent, respond: Responder): Promise<void> {
-  const message: Message | undefined = event.data?.[TAG];
+  const message: Message | undefined = event.data?.[PROTOCOL];
   if (!message) return;
   event.stopImmediatePropagation();
   const source = event.source as Window | null;
   const { origin } = event;
   // Popups and openers are outside the frame tree.
-  if (!event.isTrusted || !source || source.top !== top) return;
+  if (!source || source.top !== top) return;
   introduced.add(source);
   patience.set(source, ACQUAINTANCE_MS);
   const { id } = message;

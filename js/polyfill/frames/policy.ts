@@ -22,17 +22,21 @@ function frameOf(holder: Document, view: Window): HTMLIFrameElement | undefined 
 export function delegates(holder: Document, view: Window, origin: string): boolean {
   const frame = frameOf(holder, view);
   const list = /(?:^|;)\s*tools(?![^\s;])([^;]*)/.exec(frame?.allow ?? '')?.[1] ?? "'self'";
-  const matches = (item: string): boolean => {
-    const keyword = item.toLowerCase();
-    if (keyword === "'self'") return origin === ownOrigin() && origin !== 'null';
-    if (keyword !== "'src'") return item === '*' || (origin !== 'null' && originOf(item) === origin);
-    if (origin === 'null') return !!frame?.hasAttribute('sandbox');
-    return (
-      origin ===
-      (/^https?:/.test(frame?.src ?? '') && !frame?.srcdoc ? originOf(frame?.src ?? '') : ownOrigin())
-    );
+  // A sandboxed frame's origin is opaque, and a frame without an address takes its parent's.
+  const source =
+    origin === 'null' && frame?.hasAttribute('sandbox')
+      ? origin
+      : frame?.src.startsWith('http') && !frame.srcdoc
+        ? originOf(frame.src)
+        : ownOrigin();
+  const keywords: Record<string, string | undefined> = {
+    '*': origin,
+    "'self'": ownOrigin(),
+    "'src'": source,
   };
-  return (list.match(/\S+/g) ?? ["'src'"]).some(matches);
+  return (list.toLowerCase().match(/\S+/g) ?? ["'src'"]).some(
+    (item) => (keywords[item] ?? originOf(item)) === origin,
+  );
 }
 
 /** Asks each ancestor about its own child only, so a frame that is denied cannot vouch for another. */
@@ -40,13 +44,14 @@ export function isPermitted(view: Window, origin: string): Verdict | Promise<Ver
   if (view === top) return true;
   const above = view === window ? parent : view.parent;
   // A page's `var parent` replaces its window's.
-  if (!above || above === view || above.window !== above) return undefined;
+  if (above === view || above?.top !== top) return undefined;
   const holder = documentOf(above);
   if (holder) return delegates(holder, view, origin) && isPermitted(above, ownOrigin());
-  const index = childrenOf(above).indexOf(view);
+  const siblings = childrenOf(above);
+  const index = view === window ? -1 : siblings.indexOf(view);
   // A frame in a shadow root has no index, so only it can ask about itself.
   if (index < 0 && view !== window) return undefined;
-  return ask(above, { kind: 'policy', index, origin }).then(
+  return ask(above, { kind: 'policy', index, count: siblings.length, origin }).then(
     (reply) => reply && reply.value === true && isPermitted(above, reply.origin),
   );
 }

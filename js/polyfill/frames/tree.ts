@@ -10,7 +10,9 @@ interface Link {
   introduced: Set<Window>;
 }
 
-const LINK = Symbol.for('toolpage.scope.1');
+/** Names this version of what frames share, in memory and in messages. */
+export const PROTOCOL = 'toolpage.webmcp.1';
+const LINK = Symbol.for(PROTOCOL);
 
 export function publish(scope: () => Scope): void {
   Object.defineProperty(window, LINK, { value: { scope, introduced } });
@@ -51,8 +53,16 @@ export function allWindows(): Window[] {
       else known?.delete(other);
     }
   };
-  [top, parent, window].forEach(visit);
+  visit(top);
+  visit(window);
   return [...found];
+}
+
+/** A removed frame's last message can be lost with its process. Returns the way to stop watching. */
+export function whenRemoved(view: Window, onRemoved: () => void): () => void {
+  const observer = new MutationObserver(() => view.closed && onRemoved());
+  observer.observe(document, { subtree: true, childList: true });
+  return () => observer.disconnect();
 }
 
 export const foreignWindows = (): Window[] => allWindows().filter((view) => !documentOf(view));
