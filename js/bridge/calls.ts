@@ -3,9 +3,12 @@
 import { awaitAs, type Call, enter, forget } from './cause.ts';
 import { claimNavigation } from './claims.ts';
 import { type FormCall, runForm } from './form-call.ts';
+import { withNumbersAsText } from './form-values.ts';
 import { now, parse, turn } from './natives.ts';
+import { client } from './older-shapes.ts';
 import { type Entry, executeTool, find, isDirty, sync, watchFormChanges } from './registry.ts';
 import { encode, messageOf, type Reply, returned, threw, withBody } from './reply.ts';
+import { contextOf } from './runtime.ts';
 import { progress, type Timer, timers } from './work.ts';
 
 interface Running extends Call {
@@ -26,7 +29,7 @@ const NAVIGATING_TIMER_MS = 3000;
 const NAVIGATES =
   /\blocation(\.href)?\s*=[^=]|\blocation\.(assign|replace|reload)\(|\bnavigate\w*\(|\.(requestS|s)ubmit\(/;
 const FRAME_MS = 20;
-const TRAVERSAL_MS = 500;
+const NAVIGATION_START_MS = 500;
 
 const running = new Map<number, Running>();
 const { toString: sourceOf } = Function.prototype;
@@ -40,20 +43,20 @@ function retire(id: number): Running | undefined {
 }
 
 function announce(type: string, Kind: typeof ToolActivatedEvent, toolName: string): void {
-  if (Kind) document.modelContext?.dispatchEvent(new Kind(type, { toolName }));
+  if (Kind) contextOf(document)?.dispatchEvent(new Kind(type, { toolName }));
 }
 
 function isAwaited({ owner, due, callback, rhythm }: Timer, call: Running): boolean {
   if (owner !== call) return false;
   const after = due - (call.endedAt ?? 0);
   // The next frame or two may act on the call; a whole animation is not waited for, nor a frame that never comes.
-  if (rhythm.startsWith('frame')) return after <= FRAME_MS && now() < due + TRAVERSAL_MS;
+  if (rhythm.startsWith('frame')) return after <= FRAME_MS && now() < due + NAVIGATION_START_MS;
   return after <= SHORT_TIMER_MS || (after <= NAVIGATING_TIMER_MS && NAVIGATES.test(sourceOf.call(callback)));
 }
 
 function hasLooseEnds(call: Running): boolean {
   if (call.silent && call.operations > 0) return true;
-  if (call.traversed && now() < (call.endedAt ?? 0) + TRAVERSAL_MS) return true;
+  if (call.expectsNavigation && now() < (call.endedAt ?? 0) + NAVIGATION_START_MS) return true;
   for (const timer of timers.values()) if (isAwaited(timer, call)) return true;
   return false;
 }
@@ -63,14 +66,23 @@ async function conclude(call: Running, reply: Reply): Promise<string> {
   await enter(call);
   call.endedAt = now();
   call.silent = reply.end === 'nothing';
+  call.expectsNavigation ||= call.submission?.defaultPrevented === false;
   const ran = !['stale', 'rejected', 'void'].includes(reply.end);
-  const lingers = ran && (call.form !== undefined || call.queuedTask || isDirty() || hasLooseEnds(call));
+  const lingers =
+    ran &&
+    (call.form !== undefined ||
+      call.submission !== undefined ||
+      call.queuedTask ||
+      isDirty() ||
+      hasLooseEnds(call));
   if (!lingers) retire(call.id);
   return encode(reply, lingers);
 }
 
 /** Most tools never ask for the signal, and then none is made for scripts to see. */
 const optionsOf = ({ controller }: Call): { signal: AbortSignal } => ({
+  // @ts-expect-error: inherited, so that the options' own members are those of today's draft
+  __proto__: client,
   get signal(): AbortSignal {
     return controller.signal;
   },
@@ -87,14 +99,19 @@ async function execute(call: Running, entry: Entry, input: object, revision: num
   }
   if (!entry.form) {
     if (entry.isForm) claimNavigation(call);
-    const text = executeTool?.call(document.modelContext, entry.listed, input, optionsOf(call));
+    const text = executeTool?.call(
+      contextOf(document),
+      entry.listed,
+      entry.isForm ? withNumbersAsText(input) : input,
+      optionsOf(call),
+    );
     return Promise.resolve(text).then(
       (value) => (value ? withBody('text', value.toWellFormed()) : returned(null)),
       (error) =>
         error?.name === 'NotSupportedError' ? { end: 'rejected', message: messageOf(error) } : threw(error),
     );
   }
-  const form = runForm(call, entry.form, entry.listed, input);
+  const form = runForm(call, entry.form, entry.listed, withNumbersAsText(input));
   call.form = form;
   const early = await Promise.race([form.ended, form.filled]);
   if (early) return early;
@@ -109,7 +126,14 @@ async function execute(call: Running, entry: Entry, input: object, revision: num
 
 export async function call(id: number, name: string, revision: number, input: string): Promise<string> {
   const controller = new AbortController();
-  const current: Running = { id, name, controller, queuedTask: false, operations: 0, traversed: false };
+  const current: Running = {
+    id,
+    name,
+    controller,
+    queuedTask: false,
+    operations: 0,
+    expectsNavigation: false,
+  };
   running.set(id, current);
   watchFormChanges(hasCalls);
   let entry = find(name, revision);
@@ -148,7 +172,7 @@ export async function aftermath(id: number, budgetMs: number): Promise<void> {
   const deadline = now() + budgetMs;
   await turn();
   while (current && hasLooseEnds(current) && now() < deadline) {
-    await progress(Math.min(deadline, now() + TRAVERSAL_MS));
+    await progress(Math.min(deadline, now() + NAVIGATION_START_MS));
     await turn();
   }
   await sync();

@@ -7,10 +7,12 @@ export interface Call {
   readonly controller: AbortController;
   /** It queued a task, which may still change the tools or the address. */
   queuedTask: boolean;
+  /** The last `submit` event that it caused. */
+  submission?: Event;
   /** Its requests and other asynchronous operations that have not ended. */
   operations: number;
-  /** It moved through the history, which the browser acts on a moment later. */
-  traversed: boolean;
+  /** It did something that the browser turns into a navigation a moment later. */
+  expectsNavigation: boolean;
 }
 
 /** How many `await`s in a row still belong to the call. Counting microtasks keeps it from leaking into the next task. */

@@ -2,13 +2,25 @@
 
 import { type Call, cause } from './cause.ts';
 import { tell } from './host.ts';
-import { intercept } from './natives.ts';
+import { intercept, turn } from './natives.ts';
 
 /** Who wants to hear of a form's submission. */
 export const submissions = new WeakMap<EventTarget, (event: Event) => void>();
 
 export function claimNavigation(call: Call | undefined = cause()): void {
   if (call) tell({ navigates: call.id });
+}
+
+export function expectNavigation(call: Call | undefined = cause()): void {
+  if (call) call.expectsNavigation = true;
+  claimNavigation(call);
+}
+
+export function claimSubmission(call: Call, event: Event): void {
+  call.submission = event;
+  claimNavigation(call);
+  // A submission that the page took over goes nowhere, so a navigation after it is not the call's doing.
+  turn().then(() => event.defaultPrevented && !call.expectsNavigation && tell({ stays: call.id }));
 }
 
 function onNavigate(event: NavigateEvent): void {
@@ -19,12 +31,11 @@ function onNavigate(event: NavigateEvent): void {
 function onSubmit(event: Event): void {
   submissions.get(event.target as EventTarget)?.(event);
   const call = cause();
-  if (call) call.queuedTask = true;
-  claimNavigation(call);
+  if (call && call.submission !== event) claimSubmission(call, event);
 }
 
 function claimLink(target: EventTarget | undefined): void {
-  if (target instanceof Element && target.closest('a[href][target]')) claimNavigation();
+  if (target instanceof Element && target.closest('a[href][target]')) expectNavigation();
 }
 
 function onClick(event: Event): void {
@@ -60,11 +71,8 @@ export function watchClaims(): void {
     intercept(Document.prototype, name, (proceed) => [proceed(), listenForClaims()][0]);
   }
   before(window, ['open'], claimNavigation);
-  before(HTMLFormElement.prototype, ['submit'], claimNavigation);
+  before(HTMLFormElement.prototype, ['submit'], expectNavigation);
   before(HTMLElement.prototype, ['click'], (_call, element) => element.isConnected || claimLink(element));
-  before(History.prototype, ['back', 'forward', 'go'], (call) => {
-    call.traversed = true;
-    claimNavigation(call);
-  });
+  before(History.prototype, ['back', 'forward', 'go'], expectNavigation);
   before(window, ['alert', 'confirm', 'prompt'], (call) => tell({ opensDialog: call.id }));
 }

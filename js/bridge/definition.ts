@@ -2,7 +2,7 @@
 
 import { controlsOf, isPassword, submitsItself } from './form-elements.ts';
 import { limits } from './host.ts';
-import { stringify } from './natives.ts';
+import { encodeOwn, stringify } from './natives.ts';
 
 // Schemas travel as text inside the definition, so that an odd one cannot spoil the message.
 function schemaText(schema: unknown): string | undefined {
@@ -23,7 +23,7 @@ function words({ title, description, inputSchema, outputSchema }: ToolDescriptio
 export function define(tool: ToolDescription, isForm: boolean, form?: HTMLFormElement): string {
   const hints = tool.annotations;
   const passwords = form && controlsOf(form).filter(isPassword);
-  return stringify({
+  return encodeOwn({
     name: `${tool.name}`,
     ...words(tool),
     annotations: {

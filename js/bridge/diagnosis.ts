@@ -1,7 +1,8 @@
 // Why a document may have no tools.
 
-import { stringify } from './natives.ts';
+import { encodeOwn } from './natives.ts';
 import { messageOf } from './reply.ts';
+import { contextPrototype, isPolyfilled, sawEveryScript } from './runtime.ts';
 
 const MOST_PROBLEMS = 3;
 const LONGEST_PROBLEM = 300;
@@ -24,9 +25,9 @@ export function watchErrors(): void {
 
 export function diagnose(): string {
   const incomplete = document.querySelector('form[toolname]:not([tooldescription])');
-  return stringify({
+  return encodeOwn({
     secure: isSecureContext,
-    api: 'modelContext' in document,
+    api: contextPrototype !== undefined && (sawEveryScript || !isPolyfilled),
     problems: incomplete ? [...problems, 'a form has toolname but no tooldescription'] : problems,
   });
 }

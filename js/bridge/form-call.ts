@@ -1,12 +1,14 @@
-// Runs a form tool. The browser fills and submits, so the page sees a true agent submission; the
-// verdict comes from watching that submission, because the browser's own is often wrong or missing.
+// Runs a form tool. The runtime fills and submits, so the page sees a true agent submission; the
+// verdict comes from watching that submission, because Chromium's own is often wrong or missing.
 
-import { type Call, own } from './cause.ts';
-import { claimNavigation, submissions } from './claims.ts';
-import { type Control, controlsOf, holdSchema, isPassword, submitsItself } from './form-elements.ts';
-import { intercept, stringify, turn } from './natives.ts';
+import { type Call, cause, enter, own } from './cause.ts';
+import { claimSubmission, submissions } from './claims.ts';
+import { type Control, holdSchema, submitsItself } from './form-elements.ts';
+import { defaultButton, misfits, remember, snapshot, violations, visibleValues } from './form-values.ts';
+import { encodeOwn, intercept, turn } from './natives.ts';
 import { executeTool } from './registry.ts';
 import { messageOf, type Reply, returned, threw } from './reply.ts';
+import { contextOf } from './runtime.ts';
 
 export interface FormCall {
   /** Resolves when a form that does not submit itself has been filled. */
@@ -14,90 +16,81 @@ export interface FormCall {
   readonly ended: Promise<Reply>;
   /** Notes the form's values for a person to see, unless they break its constraints. */
   offer(): Reply;
-  /** Submits, if the values are still those that were offered. */
+  /** Presses the submit button, if the values are still those that were offered. */
   submit(): void;
 }
 
+const { click } = HTMLElement.prototype;
 const { requestSubmit } = HTMLFormElement.prototype;
 const { getRootNode } = Node.prototype;
 const responses = new WeakMap<Event, { value: unknown }>();
+/** Forms that the given call may not submit, not even by way of a field that submits when it changes. */
+const withheld = new WeakMap<HTMLFormElement, Call>();
 
-export function watchResponses(): void {
+export function watchForms(): void {
   intercept(SubmitEvent.prototype, 'respondWith', (proceed, event, args) => {
     const watcher = submissions.get(event.target as EventTarget);
     if (!watcher) return proceed();
     const value = Promise.resolve(args[0]);
     // The browser would stringify the value too, and Chromium 156 crashes on a Symbol.
-    args[0] = value.then(
-      () => 'done',
-      () => 'failed',
-    );
+    args[0] = Promise.allSettled([value]).then(() => 'done');
     proceed();
     responses.set(event, { value });
     watcher(event);
     return undefined;
   });
+  const unlessWithheld = (proceed: () => unknown, form: HTMLFormElement | null | undefined): unknown =>
+    form && withheld.has(form) && withheld.get(form) === cause() ? undefined : proceed();
+  intercept(HTMLFormElement.prototype, 'submit', unlessWithheld);
+  intercept(HTMLFormElement.prototype, 'requestSubmit', unlessWithheld);
+  intercept(HTMLElement.prototype as Control, 'click', (proceed, control) =>
+    unlessWithheld(proceed, control.type === 'submit' ? control.form : null),
+  );
 }
 
-function readControl(control: Control): unknown {
-  if (control instanceof HTMLSelectElement) {
-    return control.multiple ? [...control.selectedOptions].map(({ value }) => value) : control.value;
-  }
-  const toggles = control.type === 'checkbox' || control.type === 'radio';
-  return toggles && !(control as HTMLInputElement).checked ? undefined : control.value;
-}
-
-const submitButton = (form: HTMLFormElement): Control | undefined =>
-  controlsOf(form).find((control) => control.type === 'submit' && !control.disabled);
-
-/** Everything that decides what is sent, and where. */
-function snapshot(form: HTMLFormElement): string {
-  const read = (element: Element | undefined, name: string): unknown =>
-    element && Element.prototype.getAttribute.call(element, name);
-  const destination = ['action', 'method'].flatMap((name) => [
-    read(form, name),
-    read(submitButton(form), `form${name}`),
-  ]);
-  return stringify([
-    destination,
-    controlsOf(form).map((control) => [control.name, control.disabled, readControl(control)]),
-  ]);
-}
-
-function visibleValues(form: HTMLFormElement): [string, unknown][] {
-  const unseen = ['hidden', 'submit', 'button', 'reset', 'fieldset', 'output'];
-  return controlsOf(form)
-    .filter(
-      (control) =>
-        control.name && !control.disabled && !unseen.includes(control.type) && readControl(control),
-    )
-    .map((control) => [control.name, isPassword(control) ? '***' : readControl(control)]);
-}
-
-function violations(form: HTMLFormElement): string {
-  if (Element.prototype.hasAttribute.call(form, 'novalidate')) return '';
-  const broken = controlsOf(form).filter((control) => control.willValidate && !control.validity.valid);
-  return broken.map((control) => `${control.name}: ${control.validationMessage}`).join(' ');
-}
-
-export function runForm(call: Call, form: HTMLFormElement, tool: ListedTool, input: object): FormCall {
-  const context = document.modelContext as ModelContext;
+export function runForm(
+  call: Call,
+  form: HTMLFormElement,
+  tool: ListedTool,
+  input: Record<string, unknown>,
+): FormCall {
+  const context = contextOf(document) as ModelContext;
   const root = getRootNode.call(form);
   const listening = new AbortController();
   const options = { capture: true, signal: listening.signal };
   const filled = Promise.withResolvers<void>();
   const ended = Promise.withResolvers<Reply>();
+  const restore = remember(form, input);
   let submitted = false;
   let offered: string | undefined;
 
-  const onSubmit = async (event: Event): Promise<void> => {
-    if (event.target !== form || submitted) return;
+  const finish = (reply: Reply | Promise<Reply>): void => {
+    listening.abort();
+    ended.resolve(reply);
+  };
+  /** A call that did not run leaves nothing in the form for the next one to send. */
+  const giveUp = (reply: Reply): Reply => {
+    if (listening.signal.aborted) return reply;
+    finish(reply);
+    if (submitted) return reply;
+    withheld.set(form, call);
+    enter(call);
+    restore();
+    call.controller.abort();
+    return reply;
+  };
+  const conclude = async (event?: Event): Promise<void> => {
     submitted = true;
-    own(event, call);
-    claimNavigation(call);
     await turn();
-    const response = responses.get(event);
+    const response = event && responses.get(event);
     ended.resolve(response ? Promise.resolve(response.value).then(returned, threw) : { end: 'nothing' });
+  };
+  const onSubmit = (event: Event): void => {
+    if (event.target !== form || submitted) return;
+    withheld.delete(form);
+    own(event, call);
+    claimSubmission(call, event);
+    conclude(event);
   };
   const onEdit = (event: Event): void => {
     const control = event.target as Control;
@@ -109,51 +102,60 @@ export function runForm(call: Call, form: HTMLFormElement, tool: ListedTool, inp
     }
   };
   const onActivated = (event: Event): void => {
-    if ((event as Event & { toolName: string }).toolName !== tool.name) return;
-    if (!submitted && !submitsItself(form)) filled.resolve();
+    if ((event as ToolEvent).toolName === tool.name && !submitted && !submitsItself(form)) filled.resolve();
   };
   const onRefusal = (error: unknown): void => {
     if (submitted) return;
     const message = messageOf(error);
-    if (offered !== undefined) ended.resolve({ end: 'void', message });
-    else if (/definition was updated|not found/i.test(message)) ended.resolve({ end: 'stale' });
-    else
-      ended.resolve({
-        end: 'rejected',
-        message: (/validation/.test(message) && violations(form)) || message,
-      });
+    if (offered !== undefined) giveUp({ end: 'void', message });
+    else if (/definition was updated|not found/i.test(message)) finish({ end: 'stale' });
+    else giveUp({ end: 'rejected', message: (/validation/.test(message) && violations(form)) || message });
   };
 
   const outermost = root instanceof ShadowRoot ? root : window;
   submissions.set(form, onSubmit);
   listening.signal.addEventListener('abort', () => submissions.delete(form));
+  listening.signal.addEventListener('abort', holdSchema(form));
   outermost.addEventListener('submit', onSubmit, options);
   outermost.addEventListener('input', onEdit, options);
   outermost.addEventListener('change', onEdit, options);
   context.addEventListener('toolactivated', onActivated, options);
-  listening.signal.addEventListener('abort', holdSchema(form));
-  call.controller.signal.addEventListener('abort', () => listening.abort());
-  executeTool?.call(context, tool, input, { signal: call.controller.signal }).catch(onRefusal);
+  call.controller.signal.addEventListener('abort', () =>
+    submitted ? listening.abort() : giveUp({ end: 'void', message: 'it was cancelled' }),
+  );
+  if (!submitsItself(form)) withheld.set(form, call);
+  else withheld.delete(form);
 
-  const giveUp = (reply: Reply): Reply => {
-    ended.resolve(reply);
-    call.controller.abort();
-    return reply;
-  };
+  const objections = misfits(form, input);
+  if (objections) giveUp({ end: 'rejected', message: objections });
+  // A listener's own `form.submit()` ends the call with no submit event.
+  else
+    executeTool
+      ?.call(context, tool, input, { signal: call.controller.signal })
+      .then(() => (submitted ? undefined : conclude()), onRefusal);
+
   return {
     filled: filled.promise,
     ended: ended.promise.finally(() => listening.abort()),
     offer() {
-      const message = submitted ? '' : violations(form);
-      if (message) return giveUp({ end: 'rejected', message });
+      const message =
+        violations(form) || (defaultButton(form)?.disabled ? 'its submit button is disabled' : '');
+      if (message && !submitted) return giveUp({ end: 'rejected', message });
       offered = snapshot(form);
-      return { end: 'filled', body: stringify(visibleValues(form)) };
+      return { end: 'filled', body: encodeOwn(visibleValues(form)) };
     },
     submit() {
       if (submitted) return;
-      if (snapshot(form) === offered) requestSubmit.call(form, submitButton(form));
-      if (!submitted)
-        giveUp({ end: 'void', message: violations(form) || 'its values changed after they were shown' });
+      const message =
+        snapshot(form) === offered ? violations(form) : 'its values changed after they were shown';
+      if (message) return void giveUp({ end: 'void', message });
+      withheld.delete(form);
+      enter(call);
+      const button = defaultButton(form);
+      if (button) click.call(button);
+      else requestSubmit.call(form);
+      // The button's own handler may have done the work.
+      if (!submitted) conclude();
     },
   };
 }

@@ -1,6 +1,6 @@
 // What the bridge tells the host unasked. `crates/toolpage-host/src/bridge.rs` is the other end.
 
-import { stringify } from './natives.ts';
+import { encodeOwn } from './natives.ts';
 
 export interface Limits {
   resultBytes: number;
@@ -20,14 +20,25 @@ export interface ToolsReport {
   omitted: { count: number; example: string };
 }
 
-type Message = { tools: ToolsReport } | { navigates: number } | { opensDialog: number };
+type Message =
+  | { tools: ToolsReport }
+  | { navigates: number }
+  | { stays: number }
+  | { opensDialog: number }
+  | { olderShape: string }
+  | 'polyfilled';
 
 // Both are parameters of the function that the bundle is wrapped in.
 declare const send: (text: string) => void;
-declare const hostLimits: Limits;
+declare const settings: {
+  limits: Limits;
+  runtime: 'auto' | 'native' | 'polyfill';
+  /** Does nothing beside a `document.modelContext`. */
+  installPolyfill: () => void;
+};
 
-export const limits: Limits = hostLimits;
+export const { limits, runtime, installPolyfill } = settings;
 
 export function tell(message: Message): void {
-  send(stringify(message));
+  send(encodeOwn(message));
 }

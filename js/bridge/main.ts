@@ -2,9 +2,12 @@
 
 import { watchClaims } from './claims.ts';
 import { watchErrors } from './diagnosis.ts';
-import { watchResponses } from './form-call.ts';
+import { openEntrances } from './entrances.ts';
+import { watchForms } from './form-call.ts';
 import { watchShadowRoots } from './form-elements.ts';
+import { adaptOlderShapes, retellShapes } from './older-shapes.ts';
 import { followDocument, reportAfresh, watchRegistry } from './registry.ts';
+import { contextPrototype, tellRuntime } from './runtime.ts';
 import { watchWork } from './work.ts';
 
 export { abort, aftermath, call, resume, submit } from './calls.ts';
@@ -17,11 +20,17 @@ export { settle } from './settle.ts';
 export function reintroduce(): void {
   followDocument();
   reportAfresh();
+  tellRuntime();
+  retellShapes();
 }
 
 watchWork();
 watchClaims();
 watchShadowRoots();
-watchResponses();
+watchForms();
 watchErrors();
 watchRegistry();
+if (contextPrototype) {
+  adaptOlderShapes(contextPrototype);
+  openEntrances();
+}

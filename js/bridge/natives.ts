@@ -4,7 +4,14 @@ export const { parse, stringify } = JSON;
 export const now = performance.now.bind(performance);
 export const startTimer = window.setTimeout.bind(window);
 export const stopTimer = window.clearTimeout.bind(window);
+const matchesMedia = window.matchMedia.bind(window);
 const postTask = (globalThis.scheduler as Scheduler | undefined)?.postTask.bind(scheduler);
+
+/** JSON of the bridge's own data, which a `toJSON` that the page has put on every array must not change. */
+export const encodeOwn = (data: unknown): string =>
+  stringify(data, function (this: Record<string, unknown>, key) {
+    return this[key];
+  });
 
 export type Callable = (...args: unknown[]) => unknown;
 type Interceptor<Self> = (proceed: () => unknown, self: Self, args: unknown[]) => unknown;
@@ -29,6 +36,8 @@ const LONGEST_TURN_MS = 100;
 
 /** Resolves once the tasks that are ready to run have run, such as a framework's queued render. */
 export function turn(): Promise<void> {
+  // In a sandbox without scripts no callback ever runs.
+  if (matchesMedia('(scripting: none)').matches) return Promise.resolve();
   return new Promise((resolve) => {
     const timer = startTimer(resolve, postTask ? LONGEST_TURN_MS : 0);
     const finish = (): void => {

@@ -5,8 +5,10 @@ import { listenForClaims } from './claims.ts';
 import { define } from './definition.ts';
 import { recordProblem } from './diagnosis.ts';
 import { concernsFormTool, findForms, keepFresh } from './form-elements.ts';
+import { forgetHolders, hold, type RegisterOptions } from './holders.ts';
 import { limits, type ToolsReport, tell } from './host.ts';
 import { intercept, now, startTimer } from './natives.ts';
+import { contextOf, contextPrototype as prototype, sawEveryScript } from './runtime.ts';
 import { beats, begin, signalProgress } from './work.ts';
 
 export type Entry =
@@ -16,11 +18,9 @@ export type Entry =
 /** The least time between reports that nobody is waiting for. */
 const REPORT_GAP_MS = 50;
 
-const prototype = globalThis.ModelContext?.prototype;
+const registerTool = prototype?.registerTool;
 const getTools = prototype?.getTools;
 export const executeTool = prototype?.executeTool;
-
-const sawEveryScript = document.documentElement === null || document.URL === 'about:blank';
 
 const scripted = new Map<string, Entry>();
 let browserOwned = new Map<string, Entry>();
@@ -59,12 +59,13 @@ function markDirty(name?: string): void {
 export function followDocument(isInUse = false): void {
   // Chromium 156 crashes if that window has asked for the blank document's context, so only the page may do that.
   if (document.URL === 'about:blank' && !isInUse && !document.querySelector('form[toolname]')) return;
-  if (document.modelContext === context) return;
-  context = document.modelContext;
+  if (contextOf(document) === context) return;
+  context = contextOf(document);
   context?.addEventListener('toolchange', () => markDirty());
   listenForClaims();
   formChanges?.disconnect();
   formChanges = undefined;
+  forgetHolders();
   scripted.clear();
   browserOwned.clear();
   reportAfresh();
@@ -206,19 +207,38 @@ function track(
   return registration.then(accept, refuse);
 }
 
-export function watchRegistry(): void {
-  if (!prototype) return;
-  followDocument();
-  intercept(prototype, 'registerTool', (proceed, self, [tool, options]) => {
-    followDocument(true);
-    const registration = proceed() as Promise<void>;
-    if (self !== context) return registration;
+export function currentContext(): ModelContext | undefined {
+  followDocument(true);
+  return context;
+}
+
+/** Registers a tool for `place`, which is the context itself or some other way into it. */
+export function registerFrom(
+  place: object,
+  tool: ToolRegistration,
+  options?: RegisterOptions,
+): Promise<void> {
+  const own = currentContext();
+  return hold(`${tool.name}`, place, options?.signal, (signal) => {
+    const registration = registerTool?.call(own, tool, { ...options, signal }) as Promise<void>;
     try {
-      return track(registration, tool as ToolRegistration, (options as { signal?: AbortSignal })?.signal);
+      return track(registration, tool, signal);
     } catch (error) {
       recordProblem('a tool could not be read', error);
       return registration;
     }
+  });
+}
+
+export function watchRegistry(): void {
+  if (!prototype) return;
+  followDocument();
+  intercept(prototype, 'registerTool', (proceed, self, args) => {
+    const [tool, options] = args as [ToolRegistration | undefined, RegisterOptions | undefined];
+    const isWellFormed =
+      typeof tool?.name === 'string' &&
+      (options?.signal === undefined || options.signal instanceof AbortSignal);
+    return self === currentContext() && isWellFormed ? registerFrom(self, tool, options) : proceed();
   });
   prototype.waitForToolsUntil ??= function waitForToolsUntil(): void {};
   intercept(prototype, 'waitForToolsUntil', (proceed, _self, [promise]) => {

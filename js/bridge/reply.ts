@@ -70,14 +70,14 @@ export function returned(value: unknown): Reply {
   }
   try {
     const body = toJson(value);
-    const opaque = [Map, Set, Error, Node].some((kind) => body === '{}' && value instanceof kind);
+    const opaque = body === '{}' && Object.prototype.toString.call(value) !== '[object Object]';
     const lost = body === undefined || opaque || (typeof value === 'number' && body === 'null');
     if (!lost) return withBody('value', body);
     const what = typeof value === 'number' ? value : `a ${(value as object).constructor.name}`;
     const detail = value instanceof Error ? ` (${messageOf(value)})` : '';
     return { end: 'undeliverable', message: `${what}${detail} has no JSON form` };
   } catch (error) {
-    return /invalid string length/i.test(messageOf(error))
+    return /invalid string length|allocation size overflow/i.test(messageOf(error))
       ? TOO_LARGE
       : { end: 'undeliverable', message: `it has no JSON form: ${messageOf(error)}` };
   }

@@ -32,6 +32,10 @@ interface ModelContext extends EventTarget {
   waitForToolsUntil?(promise: Promise<unknown>): void;
 }
 
+interface ToolEvent extends Event {
+  readonly toolName: string;
+}
+
 interface Document {
   readonly modelContext?: ModelContext;
 }

@@ -38,7 +38,7 @@ export function processesOf({ dir }) {
 }
 
 export const renderersOf = (user) =>
-  processesOf(user).filter(({ command }) => command.includes('--type=renderer'));
+  processesOf(user).filter(({ command }) => /--type=renderer|-contentproc .* tab ?$/.test(command));
 
 export const browsersOf = (user) =>
   processesOf(user).filter(

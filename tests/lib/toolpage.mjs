@@ -16,6 +16,18 @@ export const BINARY = path.resolve(ROOT, process.env.TOOLPAGE_BIN ?? 'target/deb
 export const RESOLVER =
   '--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1';
 
+/** Where the tests of behaviour run: `native` or `polyfill` in Chromium, or `firefox`. */
+export const PLATFORM = process.env.TEST_PLATFORM ?? 'native';
+export const RUNTIME = PLATFORM === 'native' ? 'native' : 'polyfill';
+
+const DEAD_PROXY = 'http://127.0.0.1:9';
+const chromium = process.env.TOOLPAGE_BROWSER ?? 'chromium';
+const BROWSER_ENV = {
+  native: { TOOLPAGE_BROWSER: chromium, TOOLPAGE_BROWSER_ARGS: RESOLVER },
+  polyfill: { TOOLPAGE_BROWSER: chromium, TOOLPAGE_BROWSER_ARGS: `${RESOLVER}\n--disable-features=WebMCP` },
+  firefox: { TOOLPAGE_BROWSER: 'firefox-esr', http_proxy: DEAD_PROXY, https_proxy: DEAD_PROXY },
+}[PLATFORM];
+
 export const textOf = (result) => result.content.map((block) => block.text ?? '').join('\n');
 export const outcomeOf = (result) => result._meta['toolpage/outcome'];
 
@@ -26,8 +38,7 @@ export function user(t, extraEnv = {}) {
     PATH: process.env.PATH,
     HOME: dir,
     TOOLPAGE_HOME: path.join(dir, 'home'),
-    TOOLPAGE_BROWSER: process.env.TOOLPAGE_BROWSER ?? 'chromium',
-    TOOLPAGE_BROWSER_ARGS: RESOLVER,
+    ...BROWSER_ENV,
     ...extraEnv,
   };
   const cleanups = [];

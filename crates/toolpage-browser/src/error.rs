@@ -3,12 +3,14 @@
 use std::io;
 use std::path::PathBuf;
 
+use toolpage_core::text::{clip, quote};
+
 /// A browser that cannot be had, or a command that it did not carry out.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// No known browser is installed.
     #[error(
-        "no browser was found. Install Chrome, Chromium, Edge or Brave (on Debian: apt install chromium), \
+        "no browser was found. Install Chrome, Chromium, Edge, Brave or Firefox (on Debian: apt install chromium), \
          or name one with --browser or TOOLPAGE_BROWSER."
     )]
     NoBrowser,
@@ -81,4 +83,10 @@ pub enum Error {
     /// The preloaded script threw.
     #[error("the page has broken Toolpage's script: {0}")]
     Script(String),
+}
+
+impl Error {
+    pub(crate) fn script(thrown: &str) -> Self {
+        Self::Script(quote(&clip(thrown, 200)))
+    }
 }

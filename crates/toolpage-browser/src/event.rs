@@ -5,6 +5,9 @@ use std::sync::Arc;
 
 use crate::{Gate, Realm, Tab};
 
+/// The error of a request that was called off, in Chromium's words. Firefox's are translated.
+pub const ABORTED: &str = "net::ERR_ABORTED";
+
 /// The browser's name for a frame.
 pub type FrameId = Arc<str>;
 
@@ -29,8 +32,8 @@ pub enum Event {
     Committed { frame: FrameId, id: String, url: String, failed: bool },
     /// The address changed while the document stayed.
     AddressChanged { frame: FrameId, url: String },
-    /// The frame has loaded, or has given up a navigation.
-    LoadingStopped { frame: FrameId },
+    /// The frame's document has loaded. With `is_idle`, the frame is not navigating either.
+    LoadingStopped { frame: FrameId, is_idle: bool },
     /// A document's scripts have a world to run in, and the preloaded script is in it.
     RealmCreated { realm: Realm, origin: String },
     /// That world has ended.
@@ -41,8 +44,14 @@ pub enum Event {
     RequestHeld { frame: FrameId, url: String, is_document: bool, gate: Gate },
     /// A request was sent, or redirected. A document's request has its navigation's id.
     Request { frame: Option<FrameId>, id: String, kind: RequestKind, url: String, is_write: bool },
-    /// A request's headers have been answered.
-    Response { id: String, status: u16, media_type: String, server: Option<IpAddr> },
+    /// A request's headers have been answered. `permissions` is the `Permissions-Policy` among them.
+    Response {
+        id: String,
+        status: u16,
+        media_type: String,
+        server: Option<IpAddr>,
+        permissions: Option<String>,
+    },
     /// A request has ended, with the network's error if it failed.
     RequestEnded { id: String, error: Option<String> },
     /// The page has a channel that can wake it at any time, such as a WebSocket or a worker.
@@ -53,7 +62,7 @@ pub enum Event {
     DialogClosed { accepted: bool },
     /// The page wants a new tab. This comes before the reply to the script that asked.
     PopupRequested,
-    /// A tab that the page opened, paused until [`Tab::start`].
+    /// A tab that the page opened, which waits for [`start`](crate::TabControl::start).
     Popup { tab: Tab },
     /// The tab's renderer has died.
     Crashed,
@@ -86,4 +95,9 @@ pub enum DialogKind {
     Prompt,
     /// The question whether to leave the page.
     BeforeUnload,
+}
+
+pub(crate) fn permissions_header(headers: impl IntoIterator<Item = (String, String)>) -> Option<String> {
+    let values = headers.into_iter().filter(|(name, _)| name.eq_ignore_ascii_case("permissions-policy"));
+    values.map(|(_, value)| value.replace('\n', ", ")).reduce(|all, value| format!("{all}, {value}"))
 }

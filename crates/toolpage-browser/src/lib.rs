@@ -3,22 +3,40 @@
 //! A [`Browser`] gives [`Tab`]s, and a tab reports [`Event`]s in the browser's order. Nothing here knows
 //! what a tool is: the caller supplies the script that every frame runs first, and calls into it.
 
+mod bidi;
+mod browser;
 mod cdp;
 mod error;
 mod event;
 mod launch;
+mod link;
+mod socket;
+mod tab;
 
-pub use cdp::{Browser, Context, Gate, Realm, Tab};
+pub use browser::{Browser, Context};
 pub use error::Error;
-pub use event::{DialogKind, Event, FrameId, Listener, RequestKind};
+pub use event::{ABORTED, DialogKind, Event, FrameId, Listener, RequestKind};
 pub use launch::{Installed, Launch, installed, is_root};
+pub use tab::{Gate, Passage, Realm, Sent, Tab, TabControl};
 
 /// What every tab is set up with before it loads anything.
 #[derive(Debug, Clone, Default)]
 pub struct TabSetup {
     /// A JavaScript function expression that runs in each frame before the page's scripts. It receives
-    /// a function that sends a string as [`Event::Message`], and returns what [`Tab::invoke`] calls into.
+    /// a function that sends a string as [`Event::Message`], and returns what [`TabControl::invoke`] calls into.
     pub preload: String,
     /// Keeps service workers from answering a navigation before it has passed an [`Event::RequestHeld`].
     pub bypasses_service_workers: bool,
+}
+
+/// `length` letters and digits that nobody can guess, at five bits each.
+pub fn random_name(length: usize) -> String {
+    let mut bytes = vec![0; length];
+    getrandom::fill(&mut bytes).expect("the system has a source of randomness");
+    toolpage_core::names::base32(&bytes)
+}
+
+/// A JavaScript name that a page cannot guess.
+fn secret_name() -> String {
+    format!("_{}", random_name(20))
 }

@@ -8,6 +8,7 @@ pub mod json;
 pub mod limits;
 pub mod names;
 mod outcome;
+pub mod permissions;
 mod policy;
 mod question;
 pub mod schema;

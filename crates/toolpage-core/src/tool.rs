@@ -99,6 +99,8 @@ pub struct Annotations {
 pub enum Runtime {
     /// The browser's own.
     Native,
+    /// Toolpage's polyfill.
+    Polyfill,
 }
 
 /// A page and its tools at one moment.
@@ -113,6 +115,9 @@ pub struct Listing {
     pub runtime: Runtime,
     /// Its tools.
     pub tools: Tools,
+    /// The shapes from earlier drafts of WebMCP that the page uses, and `own polyfill` if it brings one.
+    #[serde(default, rename = "olderShapes", skip_serializing_if = "Vec::is_empty")]
+    pub older_shapes: Vec<String>,
     /// Why the list is empty or may be short, and which schemas are unusable.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,

@@ -12,7 +12,18 @@ use toolpage_core::{Annotations, Form, Json, Kind, Schema, Tool, limits, names};
 use crate::Options;
 
 const SOURCE: &str = include_str!("../assets/bridge.js");
+const POLYFILL: &str = include_str!("../assets/polyfill.js");
 const LONGEST_HEAD: usize = 32;
+
+/// The polyfill's source: an ES module or a classic script, whole or without forms and frames.
+pub fn polyfill(is_module: bool, is_core: bool) -> &'static str {
+    match (is_module, is_core) {
+        (false, false) => POLYFILL,
+        (true, false) => include_str!("../assets/polyfill.mjs"),
+        (false, true) => include_str!("../assets/polyfill-core.js"),
+        (true, true) => include_str!("../assets/polyfill-core.mjs"),
+    }
+}
 
 pub(crate) fn setup(options: &Options) -> TabSetup {
     let limits = json!({
@@ -23,7 +34,10 @@ pub(crate) fn setup(options: &Options) -> TabSetup {
         "definitionChars": limits::DEFINITION_BYTES_PER_PAGE,
     });
     TabSetup {
-        preload: format!("send=>({SOURCE})(send,{limits})"),
+        preload: format!(
+            "send=>({SOURCE})(send,{{limits:{limits},runtime:{},installPolyfill(){{{POLYFILL}}}}})",
+            json!(options.runtime)
+        ),
         // Only a browser with a past can have a refused origin's worker.
         bypasses_service_workers: !options.policy.allowed_origins.is_empty()
             && (options.launch.profile.is_some() || options.launch.running.is_some()),
@@ -41,7 +55,11 @@ pub(crate) enum Message {
     Tools(Report),
     /// The call of this number starts a navigation, or submits its form.
     Navigates(u64),
+    /// Its submission has come to no navigation after all.
+    Stays(u64),
     OpensDialog(u64),
+    Polyfilled,
+    OlderShape(String),
 }
 
 #[derive(Deserialize)]

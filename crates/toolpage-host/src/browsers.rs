@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::sync::Mutex;
 use toolpage_browser::{Browser, Error, Launch, TabSetup};
 
-use crate::{Options, bridge};
+use crate::{Options, RuntimeChoice, bridge};
 
 /// A browser without pages holds hundreds of megabytes, and starts again in a fraction of a second.
 const IDLE_LIMIT: Duration = Duration::from_secs(5 * 60);
@@ -22,6 +22,7 @@ impl BrowserSlot {
         Arc::new(Self {
             launch: Launch {
                 refuses_origins: !options.policy.allowed_origins.is_empty(),
+                without_webmcp: options.runtime == RuntimeChoice::Polyfill,
                 ..options.launch.clone()
             },
             setup: bridge::setup(options),

@@ -114,16 +114,16 @@ pub enum LoadFailure {
 }
 
 fn explain_network(code: &str) -> &'static str {
-    match code.trim_start_matches("net::ERR_") {
-        "NAME_NOT_RESOLVED" | "NAME_RESOLUTION_FAILED" => {
+    match code.trim_start_matches("net::ERR_").trim_start_matches("NS_ERROR_") {
+        "NAME_NOT_RESOLVED" | "NAME_RESOLUTION_FAILED" | "UNKNOWN_HOST" => {
             "DNS does not know the host name. Check its spelling and the network"
         }
         "CONNECTION_REFUSED" => {
             "the connection was refused. Check that the server is running, and on that port"
         }
         "INTERNET_DISCONNECTED" | "ADDRESS_UNREACHABLE" => "the host cannot be reached. Check the network",
-        "UNSAFE_PORT" => "browsers refuse that port. Serve the page on another",
-        "TOO_MANY_REDIRECTS" => {
+        "UNSAFE_PORT" | "PORT_ACCESS_NOT_ALLOWED" => "browsers refuse that port. Serve the page on another",
+        "TOO_MANY_REDIRECTS" | "REDIRECT_LOOP" => {
             "it redirects without end. Check the server, and whether the page needs a login"
         }
         "FILE_NOT_FOUND" => "there is no such file. Check the path",
@@ -131,7 +131,7 @@ fn explain_network(code: &str) -> &'static str {
         "INVALID_AUTH_CREDENTIALS" => {
             "the server asks for HTTP authentication. Put user:password@ in the URL"
         }
-        code if code.starts_with("CERT_") => {
+        code if ["CERT", "SEC_ERROR", "PKIX", "MODULE_SECURITY"].iter().any(|sign| code.contains(sign)) => {
             "its certificate is not trusted. Renew it, or add its authority to the system's store"
         }
         _ => "the connection failed. Check the server and the network",

@@ -16,21 +16,17 @@ mod target;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+pub use bridge::polyfill;
 pub use call::{Call, Input};
 pub use error::{Error, LoadFailure};
 pub use home::Home;
 pub use host::{Callers, Host};
-pub use options::{Approval, CallOptions, Handles, Options, Timing};
+pub use options::{Approval, CallOptions, Handles, Options, RuntimeChoice, Timing};
 pub use page::{News, Page};
 pub use target::Target;
-pub use toolpage_browser::{Browser, Error as BrowserError, Installed, Launch, installed, is_root};
-
-/// `length` letters and digits that nobody can guess, at five bits each.
-pub fn random_name(length: usize) -> String {
-    let mut bytes = vec![0; length];
-    getrandom::fill(&mut bytes).expect("the system has a source of randomness");
-    toolpage_core::names::base32(&bytes)
-}
+pub use toolpage_browser::{
+    Browser, Error as BrowserError, Installed, Launch, installed, is_root, random_name,
+};
 
 /// Locks a mutex whose data is valid at every step, so that a panic elsewhere need not spread.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -16,10 +16,25 @@ pub struct Options {
     pub launch: Launch,
     /// What the person has decided in advance.
     pub policy: Policy,
+    /// Which `modelContext` pages get.
+    pub runtime: RuntimeChoice,
     /// How pages are named.
     pub handles: Handles,
     /// A file to append a line to for each call.
     pub log: Option<PathBuf>,
+}
+
+/// Which `modelContext` pages get.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RuntimeChoice {
+    /// The browser's own from Chromium 156 on, and otherwise the polyfill.
+    #[default]
+    Auto,
+    /// Only the browser's own.
+    Native,
+    /// Always the polyfill.
+    Polyfill,
 }
 
 /// How a host names its pages.

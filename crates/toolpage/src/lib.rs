@@ -18,5 +18,5 @@ pub use toolpage_core::{
 };
 pub use toolpage_host::{
     Approval, BrowserError, Call, CallOptions, Error, Handles, Home, Host, Input, Launch, LoadFailure, News,
-    Options, Page, Target, Timing,
+    Options, Page, RuntimeChoice, Target, Timing,
 };

@@ -4,11 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde::Deserialize;
+use serde_json::json;
 use toolpage_core::json::parse_lossy;
 
-use super::link::{Link, Notice, SessionId};
-use super::tab::{Gate, Realm};
-use crate::{DialogKind, Event, FrameId, RequestKind};
+use crate::event::permissions_header;
+use crate::link::{Link, Notice, SessionId};
+use crate::{DialogKind, Event, FrameId, Gate, Passage, Realm, RequestKind};
 
 /// A session's live realms, by the number that its events use.
 pub(super) type Realms = HashMap<i64, Realm>;
@@ -24,7 +25,7 @@ const NOISE: [&[u8]; 6] = [
 ];
 
 /// Whether an event, by its method or by any text that starts with that, is not worth reading.
-pub(super) fn is_noise(method: &[u8]) -> bool {
+pub(crate) fn is_noise(method: &[u8]) -> bool {
     NOISE.iter().any(|noise| method.starts_with(noise))
 }
 
@@ -92,6 +93,8 @@ struct Response {
     mime_type: String,
     #[serde(rename = "remoteIPAddress", default)]
     server: String,
+    #[serde(default)]
+    headers: HashMap<String, String>,
 }
 
 #[derive(Deserialize)]
@@ -125,7 +128,17 @@ pub(super) fn translate(
         ("Network", _) if !name.ends_with("ExtraInfo") => network(name, params()?)?,
         ("Fetch", "requestPaused") => {
             let Params { frame_id, request_id, request, kind, .. } = params()?;
-            let gate = Gate::new(link.clone(), session.clone(), request_id);
+            let (link, session) = (link.clone(), session.clone());
+            let gate = Gate::new(move |passage| {
+                let fail =
+                    |reason| ("Fetch.failRequest", json!({"requestId": request_id, "errorReason": reason}));
+                let (method, params) = match passage {
+                    Passage::Open => ("Fetch.continueRequest", json!({"requestId": request_id})),
+                    Passage::Cancelled => fail("Aborted"),
+                    Passage::Blocked => fail("BlockedByClient"),
+                };
+                link.send(Some(&session), method, params);
+            });
             Event::RequestHeld { frame: frame_id?, url: request?.url, is_document: kind == "Document", gate }
         }
         _ => return None,
@@ -200,7 +213,7 @@ fn page(name: &str, params: Params) -> Option<Event> {
             }
         }
         "navigatedWithinDocument" => Event::AddressChanged { frame: frame?, url },
-        "frameStoppedLoading" => Event::LoadingStopped { frame: frame? },
+        "frameStoppedLoading" => Event::LoadingStopped { frame: frame?, is_idle: true },
         "javascriptDialogClosed" => Event::DialogClosed { accepted: params.result == true },
         "windowOpen" => Event::PopupRequested,
         _ => return None,
@@ -232,12 +245,13 @@ fn network(name: &str, params: Params) -> Option<Event> {
             }
         }
         "responseReceived" => {
-            let Response { status, mime_type, server } = params.response?;
+            let Response { status, mime_type, server, headers } = params.response?;
             Event::Response {
                 id,
                 status,
                 media_type: mime_type,
                 server: server.trim_matches(['[', ']']).parse().ok(),
+                permissions: permissions_header(headers),
             }
         }
         "loadingFinished" | "loadingFailed" => Event::RequestEnded { id, error: params.error_text },

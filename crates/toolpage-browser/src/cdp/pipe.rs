@@ -3,18 +3,16 @@
 use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::sync::mpsc::UnboundedReceiver;
-use toolpage_core::limits;
 
 use super::cbor;
+use crate::link::LONGEST_MESSAGE;
 
 const CHUNK_BYTES: usize = 64 << 10;
 /// Enough of a message to hold its method.
 const START_BYTES: usize = 64;
-/// The largest result, after the browser has widened or escaped every character of it.
-pub(crate) const LONGEST_MESSAGE: usize = 3 * limits::RESULT_BYTES + CHUNK_BYTES;
 
 /// Delivers messages as JSON until the browser closes its end. One that is noise or too long is never held.
-pub(super) async fn read(
+pub(crate) async fn read(
     pipe: impl AsyncRead + Unpin,
     is_noise: impl Fn(&[u8]) -> bool,
     mut deliver: impl FnMut(&[u8]),
@@ -45,7 +43,7 @@ pub(super) async fn read(
 }
 
 /// Writes messages, as many at a time as are ready.
-pub(super) async fn write(
+pub(crate) async fn write(
     mut pipe: impl AsyncWrite + Unpin,
     mut outgoing: UnboundedReceiver<Value>,
 ) -> Option<()> {

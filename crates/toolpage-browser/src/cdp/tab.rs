@@ -1,41 +1,20 @@
-//! What can be done with a tab.
+//! A tab's commands in CDP.
 
-use std::fmt;
 use std::sync::Arc;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
-use toolpage_core::text::{clip, quote};
+use toolpage_core::permissions::Container;
 
-use super::link::{Link, SessionId};
 use super::targets::Targets;
-use crate::{Error, FrameId, Listener};
+use crate::link::{Link, SessionId};
+use crate::{Error, FrameId, Listener, Realm, Sent, Tab, TabControl};
 
-/// One browser tab. Cloning gives another handle to the same tab.
-#[derive(Clone)]
-pub struct Tab {
+pub(super) struct Target {
     targets: Arc<Targets>,
     session: SessionId,
-    target: FrameId,
-}
-
-/// The world in which one document's scripts run. A command meant for it never reaches a later one.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Realm(Arc<RealmName>);
-
-#[derive(Debug, PartialEq, Eq)]
-struct RealmName {
-    unique_id: String,
-    session: SessionId,
     frame: FrameId,
-}
-
-/// A request that waits to be let through.
-pub struct Gate {
-    link: Arc<Link>,
-    session: SessionId,
-    request: String,
 }
 
 #[derive(Deserialize)]
@@ -52,52 +31,42 @@ struct Remote {
     description: String,
 }
 
-impl Tab {
-    pub(super) fn new(targets: Arc<Targets>, session: SessionId, target: FrameId) -> Self {
-        Self { targets, session, target }
+impl Target {
+    pub fn tab(targets: Arc<Targets>, session: SessionId, frame: FrameId) -> Tab {
+        Arc::new(Self { targets, session, frame })
     }
 
     fn link(&self) -> &Arc<Link> {
         &self.targets.link
     }
 
-    /// The top frame.
-    pub fn frame(&self) -> &FrameId {
-        &self.target
+    fn send(&self, method: &str, params: Value) {
+        self.link().send(Some(&self.session), method, params);
+    }
+}
+
+impl TabControl for Target {
+    fn frame(&self) -> &FrameId {
+        &self.frame
     }
 
-    /// Sets the tab up and lets it run, at once. Await the result before navigating.
-    pub fn start(&self, listener: Listener) -> impl Future<Output = Result<(), Error>> + use<> {
-        let ready = self.targets.start(&self.session, &self.target, None, listener);
-        async { ready.await.map(drop) }
+    fn start(&self, listener: Listener) -> Sent<()> {
+        self.targets.start(&self.session, &self.frame, None, listener)
     }
 
-    /// Starts a navigation, whose course arrives as events. Fails only if the browser will not try.
-    pub async fn navigate(&self, url: &str) -> Result<(), Error> {
-        self.link()
-            .request::<IgnoredAny>(Some(&self.session), "Page.navigate", json!({"url": url}))
-            .await
-            .map(drop)
+    fn navigate(&self, url: &str) -> Sent<()> {
+        self.link().order(Some(&self.session), "Page.navigate", json!({"url": url}))
     }
 
-    /// Leaves the current page as the only one to go back to, without the blank one that the tab began with.
-    pub fn forget_history(&self) {
-        self.link().send(Some(&self.session), "Page.resetNavigationHistory", json!({}));
+    fn forget_history(&self) {
+        self.send("Page.resetNavigationHistory", json!({}));
     }
 
-    /// Gives up a navigation that is under way. Until it ends, the browser holds back every call into the page.
-    pub fn stop_loading(&self) {
-        self.link().send(Some(&self.session), "Page.stopLoading", json!({}));
+    fn stop_loading(&self) {
+        self.send("Page.stopLoading", json!({}));
     }
 
-    /// Calls a method of the preloaded script, at once, and returns the string that it resolves to.
-    /// The arguments travel as data, never as source text.
-    pub fn invoke(
-        &self,
-        realm: &Realm,
-        method: &'static str,
-        arguments: Vec<Value>,
-    ) -> impl Future<Output = Result<String, Error>> + use<> {
+    fn invoke(&self, realm: &Realm, method: &'static str, arguments: Vec<Value>) -> Sent<String> {
         let mut call = json!({
             "functionDeclaration": format!("{}.{method}", self.targets.script_name),
             "uniqueContextId": realm.0.unique_id,
@@ -105,24 +74,19 @@ impl Tab {
         });
         call["arguments"] = arguments.into_iter().map(|value| Value::from_iter([("value", value)])).collect();
         let reply = self.link().request(Some(&realm.0.session), "Runtime.callFunctionOn", call);
-        async {
+        Box::pin(async {
             match reply.await? {
                 Evaluated { result, exception_details: None } => Ok(result.value),
-                Evaluated { result, .. } => Err(Error::Script(quote(&clip(&result.description, 200)))),
+                Evaluated { result, .. } => Err(Error::script(&result.description)),
             }
-        }
+        })
     }
 
-    /// Ends the script that is running in the realm's renderer, such as an endless loop.
-    pub async fn interrupt(&self, realm: &Realm) -> Result<(), Error> {
-        self.link()
-            .request::<IgnoredAny>(Some(&realm.0.session), "Runtime.terminateExecution", json!({}))
-            .await
-            .map(drop)
+    fn interrupt(&self, realm: &Realm) -> Option<Sent<()>> {
+        Some(self.link().order(Some(&realm.0.session), "Runtime.terminateExecution", json!({})))
     }
 
-    /// Whether Permissions Policy gives the realm's frame a feature, or `None` if the browser has no such feature.
-    pub async fn permits(&self, realm: &Realm, feature: &str) -> Result<Option<bool>, Error> {
+    fn permits(&self, realm: &Realm, feature: &'static str) -> Sent<Option<bool>> {
         #[derive(Deserialize)]
         struct Policy {
             states: Vec<State>,
@@ -133,67 +97,47 @@ impl Tab {
             allowed: bool,
         }
         let frame = json!({"frameId": realm.frame()});
-        let policy: Policy =
-            self.link().request(Some(&realm.0.session), "Page.getPermissionsPolicyState", frame).await?;
-        Ok(policy.states.iter().find(|state| state.feature == feature).map(|state| state.allowed))
+        let policy =
+            self.link().request::<Policy>(Some(&realm.0.session), "Page.getPermissionsPolicyState", frame);
+        Box::pin(async move {
+            Ok(policy.await?.states.iter().find(|state| state.feature == feature).map(|state| state.allowed))
+        })
     }
 
-    /// Closes the open dialog: with `None` as Cancel, or else as OK with that text for a prompt.
-    pub fn answer_dialog(&self, answer: Option<&str>) {
-        let params = json!({"accept": answer.is_some(), "promptText": answer.unwrap_or_default()});
-        self.link().send(Some(&self.session), "Page.handleJavaScriptDialog", params);
+    fn container(&self, parent: &Realm, frame: &FrameId) -> Sent<Container> {
+        let (link, session) = (self.link().clone(), parent.0.session.clone());
+        let owner = link.request::<Value>(Some(&session), "DOM.getFrameOwner", json!({"frameId": frame}));
+        Box::pin(async move {
+            let node = json!({"backendNodeId": owner.await?["backendNodeId"]});
+            let described: Value = link.request(Some(&session), "DOM.describeNode", node).await?;
+            let attributes =
+                described["node"]["attributes"].as_array().map_or(&[][..], |flat| flat.as_chunks().0);
+            let read = |wanted: &str| {
+                attributes
+                    .iter()
+                    .find(|[name, _]| name == wanted)
+                    .and_then(|[_, value]| value.as_str())
+                    .unwrap_or_default()
+                    .to_owned()
+            };
+            Ok(Container { allow: read("allow"), source: read("src") })
+        })
     }
 
-    /// Closes the tab.
-    pub fn close(&self) {
+    fn answer_dialog(&self, answer: Option<&str>) {
+        self.send(
+            "Page.handleJavaScriptDialog",
+            json!({"accept": answer.is_some(), "promptText": answer.unwrap_or_default()}),
+        );
+    }
+
+    fn close(&self) {
+        self.link().send(None, "Target.closeTarget", json!({"targetId": self.frame}));
         // A popup that is still paused would keep its opener's `window.open()` waiting.
-        self.link().send(None, "Target.closeTarget", json!({"targetId": self.target}));
-        self.link().send(Some(&self.session), "Runtime.runIfWaitingForDebugger", json!({}));
+        self.send("Runtime.runIfWaitingForDebugger", json!({}));
     }
 
-    /// Stops watching the tab, and leaves it open.
-    pub fn release(&self) {
+    fn release(&self) {
         self.targets.release(&self.session);
-    }
-}
-
-impl Realm {
-    pub(super) fn new(session: SessionId, frame: FrameId, unique_id: String) -> Self {
-        Self(Arc::new(RealmName { unique_id, session, frame }))
-    }
-
-    /// The frame that it belongs to.
-    pub fn frame(&self) -> &FrameId {
-        &self.0.frame
-    }
-}
-
-impl Gate {
-    pub(super) fn new(link: Arc<Link>, session: SessionId, request: String) -> Self {
-        Self { link, session, request }
-    }
-
-    /// Sends the request.
-    pub fn open(self) {
-        self.link.send(Some(&self.session), "Fetch.continueRequest", json!({"requestId": self.request}));
-    }
-
-    /// Drops the request unsent. Its frame either keeps its document, or loads an error page.
-    pub fn refuse(self, keeps_document: bool) {
-        let reason = if keeps_document { "Aborted" } else { "BlockedByClient" };
-        let params = json!({"requestId": self.request, "errorReason": reason});
-        self.link.send(Some(&self.session), "Fetch.failRequest", params);
-    }
-}
-
-impl fmt::Debug for Tab {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Tab").field(&self.target).finish()
-    }
-}
-
-impl fmt::Debug for Gate {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Gate").field(&self.request).finish()
     }
 }

@@ -4,20 +4,18 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_json::json;
 use toolpage_core::json::parse_lossy;
-use toolpage_core::names::base32;
 
 use super::events::{self, Realms};
-use super::link::{Link, Notice, SessionId};
-use super::tab::Tab;
-use crate::{Error, Event, FrameId, Listener, TabSetup};
+use super::tab::Target;
+use crate::link::{Link, Notice, SessionId};
+use crate::{Error, Event, FrameId, Listener, Sent, Tab, TabSetup, secret_name};
 
 /// The global through which the preloaded script sends messages. It is deleted before the page can see it.
 const BINDING: &str = "__toolpageSend";
 
-pub(super) struct Targets {
+pub(crate) struct Targets {
     pub link: Arc<Link>,
     /// The preloaded script's constant. A page can neither guess the name nor list it.
     pub script_name: String,
@@ -73,7 +71,7 @@ pub(super) struct Expectation<'a>(&'a Arc<Targets>);
 impl Expectation<'_> {
     pub fn claim(&self, target: FrameId) -> Result<Tab, Error> {
         let session = self.0.state().arrivals.remove(&target).ok_or(Error::Gone)?;
-        Ok(Tab::new(self.0.clone(), session, target))
+        Ok(Target::tab(self.0.clone(), session, target))
     }
 }
 
@@ -89,9 +87,7 @@ impl Drop for Expectation<'_> {
 
 impl Targets {
     pub fn new(link: Arc<Link>, setup: &TabSetup) -> Arc<Self> {
-        let mut secret = [0; 20];
-        getrandom::fill(&mut secret).expect("the system has a source of randomness");
-        let script_name = format!("_{}", base32(&secret));
+        let script_name = secret_name();
         let take_binding = format!("(send=>(delete globalThis.{BINDING},send))(globalThis.{BINDING})");
         let script = format!("const {script_name}=({})({take_binding});", setup.preload);
         Arc::new(Self {
@@ -107,7 +103,7 @@ impl Targets {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn expect(self: &Arc<Self>) -> Expectation<'_> {
+    pub(super) fn expect(self: &Arc<Self>) -> Expectation<'_> {
         self.state().expected += 1;
         Expectation(self)
     }
@@ -135,7 +131,7 @@ impl Targets {
         target: &FrameId,
         parent: Option<SessionId>,
         listener: Listener,
-    ) -> impl Future<Output = Result<IgnoredAny, Error>> + use<> {
+    ) -> Sent<()> {
         let (is_tab, on_found) = (parent.is_none(), listener.clone());
         let session =
             Session { id: id.clone(), target: target.clone(), parent, listener, realms: Mutex::default() };
@@ -168,13 +164,13 @@ impl Targets {
             send("Emulation.setFocusEmulationEnabled", json!({"enabled": true}));
         }
         let script = json!({"source": self.script, "runImmediately": true});
-        let ready = self.link.request(Some(id), "Page.addScriptToEvaluateOnNewDocument", script);
+        let ready = self.link.order(Some(id), "Page.addScriptToEvaluateOnNewDocument", script);
         send("Runtime.runIfWaitingForDebugger", json!({}));
         ready
     }
 
     /// Takes one message from the browser.
-    pub fn receive(self: &Arc<Self>, message: &[u8]) {
+    pub(super) fn take(self: &Arc<Self>, message: &[u8]) {
         if let Some(notice) = self.link.receive(message) {
             self.route(&notice);
         }
@@ -228,7 +224,7 @@ impl Targets {
         let opener = state.sessions.values().find(|session| Some(&session.target) == opener_id.as_ref());
         if let Some(opener) = opener.cloned() {
             drop(state);
-            (opener.listener)(Event::Popup { tab: Tab::new(self.clone(), session_id, info.target_id) });
+            (opener.listener)(Event::Popup { tab: Target::tab(self.clone(), session_id, info.target_id) });
         } else if state.expected == 0 {
             self.release(&session_id);
         } else if let Some(earlier) = state.arrivals.insert(info.target_id, session_id) {
@@ -256,7 +252,7 @@ impl Targets {
     }
 
     /// The browser has gone.
-    pub fn close(&self) {
+    pub(super) fn end(&self) {
         let sessions = std::mem::take(&mut self.state().sessions);
         for tab in sessions.values().filter(|session| session.parent.is_none()) {
             (tab.listener)(Event::Closed { with_browser: true });

@@ -23,6 +23,14 @@ const COMMANDS: &[&str] = &[
     "brave",
 ];
 
+/// Firefox has no WebMCP of its own and starts slowly, so it is the last choice.
+const FIREFOXES: &[&str] = &[
+    "firefox",
+    "firefox-esr",
+    "/Applications/Firefox.app/Contents/MacOS/firefox",
+    r"C:\Program Files\Mozilla Firefox\firefox.exe",
+];
+
 const LINUX_PROGRAMS: &[&str] = &[
     "/usr/bin/chromium",
     "/opt/google/chrome/chrome",
@@ -65,6 +73,11 @@ impl Installed {
         Self { path: behind.map_or(path, |(_, program)| program.into()) }
     }
 
+    /// Whether it is Firefox, as its name shows.
+    pub fn is_firefox(&self) -> bool {
+        self.path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains("firefox"))
+    }
+
     /// Whether it is the headless shell, which has no windows and keeps no profile.
     pub fn is_headless_shell(&self) -> bool {
         self.path.file_name().is_some_and(|name| name.to_string_lossy().contains("headless"))
@@ -94,7 +107,10 @@ fn usual_places() -> Vec<PathBuf> {
 
 fn candidates() -> impl Iterator<Item = Installed> {
     let on_path = COMMANDS.iter().filter_map(|command| which::which(command).ok());
-    on_path.chain(usual_places().into_iter().filter(|path| path.is_file())).map(Installed::at)
+    on_path
+        .chain(usual_places().into_iter().filter(|path| path.is_file()))
+        .chain(FIREFOXES.iter().filter_map(|command| which::which(command).ok()))
+        .map(Installed::at)
 }
 
 /// Every browser found, in order of preference.

@@ -1,7 +1,8 @@
 //! Finding a browser and starting it so that nothing of it outlives us.
 
-mod arguments;
+mod chromium;
 mod find;
+mod firefox;
 mod process;
 mod profile;
 #[cfg_attr(unix, path = "unix.rs")]
@@ -11,7 +12,7 @@ mod system;
 use std::path::PathBuf;
 
 pub use find::{Installed, installed};
-pub(crate) use process::Process;
+pub(crate) use process::{Channel, Process};
 pub use system::is_root;
 
 /// Which browser to start, and how.
@@ -23,6 +24,8 @@ pub struct Launch {
     pub arguments: Vec<String>,
     /// Variables to set for the browser, beside this process's own.
     pub environment: Vec<(String, String)>,
+    /// Leave the browser's own WebMCP off.
+    pub without_webmcp: bool,
     /// Show a window.
     pub headed: bool,
     /// Some origins will be refused. The headless shell, whose prefetching cannot be turned off, is then the last choice.

@@ -4,14 +4,17 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use tokio::io::{AsyncRead, AsyncReadExt};
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
+use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 use toolpage_core::text::{clip, printable};
 
-use super::profile::Profile;
+use url::Url;
+
+use super::profile::{Profile, unwritable};
 use super::system::{self, Commands, Guard, Replies, Spawned};
-use super::{Launch, arguments};
+use super::{Launch, chromium, firefox};
 use crate::Error;
 
 /// How much of the browser's error output is kept: its first words say why it did not start.
@@ -24,19 +27,48 @@ pub(crate) struct Process {
     log: Mutex<Option<JoinHandle<String>>>,
 }
 
+/// How a browser is spoken to.
+pub(crate) enum Channel {
+    Pipe(Commands, Replies),
+    Cdp(Url),
+    Bidi(Url),
+}
+
 impl Process {
-    pub fn spawn(launch: &Launch, shown: Option<&url::Url>) -> Result<(Self, Commands, Replies), Error> {
+    /// `shown` is a page for a person to see. `limit` is how long Firefox may take to listen.
+    pub async fn spawn(
+        launch: &Launch,
+        shown: Option<&Url>,
+        limit: Duration,
+    ) -> Result<(Self, Channel), Error> {
         let browser = launch.choose()?;
         let profile = Profile::prepare(&browser.path, launch.profile.as_deref())?;
-        let arguments = arguments::for_launch(launch, &browser, &profile.folder, shown);
+        let (arguments, prepared) = if browser.is_firefox() {
+            (firefox::arguments(launch, &profile.folder, shown), firefox::write_preferences(&profile))
+        } else {
+            (
+                chromium::arguments(launch, &browser, &profile.folder, shown),
+                chromium::write_preferences(&profile.folder),
+            )
+        };
+        let spawned = prepared.map_err(unwritable(&profile.folder)).and_then(|()| {
+            system::spawn(&browser.path, &arguments, &launch.environment, &profile)
+                .map_err(|source| Error::Spawn { path: browser.path.clone(), source })
+        });
         let Spawned { guard, commands, replies, errors } =
-            system::spawn(&browser.path, &arguments, &launch.environment, &profile).map_err(|source| {
-                let _ = std::fs::remove_dir_all(&profile.scratch);
-                Error::Spawn { path: browser.path.clone(), source }
-            })?;
+            spawned.inspect_err(|_| drop(std::fs::remove_dir_all(&profile.scratch)))?;
         profile.sweep_stale();
-        let log = Mutex::new(Some(tokio::spawn(keep_start(errors))));
-        Ok((Self { path: browser.path, profile, guard, log }, commands, replies))
+        let (listening, address) = oneshot::channel();
+        let log = Mutex::new(Some(tokio::spawn(keep_start(errors, listening))));
+        let is_firefox = browser.is_firefox();
+        let process = Self { path: browser.path, profile, guard, log };
+        if !is_firefox {
+            return Ok((process, Channel::Pipe(commands, replies)));
+        }
+        match timeout(limit, address).await {
+            Ok(Ok(address)) => Ok((process, Channel::Bidi(address))),
+            _ => Err(process.failure().await),
+        }
     }
 
     pub fn keeps_profile(&self) -> bool {
@@ -67,12 +99,25 @@ impl Process {
     }
 }
 
-async fn keep_start(mut errors: impl AsyncRead + Unpin) -> String {
-    let mut start = Vec::new();
-    let _ = (&mut errors).take(LOG_BYTES).read_to_end(&mut start).await;
+/// Keeps the start of the error output, up to where Firefox says that it listens.
+async fn keep_start(errors: impl AsyncRead + Unpin, listening: oneshot::Sender<Url>) -> String {
+    let mut errors = BufReader::new(errors).take(LOG_BYTES);
+    let (mut start, mut line) = (String::new(), Vec::new());
+    while let Ok(1..) = errors.read_until(b'\n', &mut line).await {
+        let said = String::from_utf8_lossy(&line);
+        if let Some(Ok(address)) = said
+            .strip_prefix(firefox::LISTENING)
+            .map(|address| Url::parse(&format!("{}/session", address.trim())))
+        {
+            let _ = listening.send(address);
+            break;
+        }
+        start += &said;
+        line.clear();
+    }
     // A full pipe would stall the browser.
-    let _ = tokio::io::copy(&mut errors, &mut tokio::io::sink()).await;
-    String::from_utf8_lossy(&start).into_owned()
+    let _ = tokio::io::copy_buf(errors.get_mut(), &mut tokio::io::sink()).await;
+    start
 }
 
 fn explain(path: &std::path::Path, said: &str) -> Error {
@@ -80,7 +125,8 @@ fn explain(path: &std::path::Path, said: &str) -> Error {
         ["No usable sandbox", "SUID sandbox", "Failed to move to new namespace", "without --no-sandbox"];
     if SANDBOX.iter().any(|sign| said.contains(sign)) {
         Error::Sandbox
-    } else if said.contains("Missing X server") {
+    } else if ["Missing X server", "no DISPLAY", "cannot open display"].iter().any(|sign| said.contains(sign))
+    {
         Error::NoDisplay
     } else {
         let said = if said.trim().is_empty() { "nothing" } else { said.trim() };

@@ -28,7 +28,7 @@ fn lock(folder: &Path) -> Result<File, TryLockError> {
     file.try_lock().map(|()| file)
 }
 
-fn unwritable(path: &Path) -> impl Fn(io::Error) -> Error {
+pub(super) fn unwritable(path: &Path) -> impl Fn(io::Error) -> Error {
     move |source| Error::Profile { path: path.to_owned(), source }
 }
 
@@ -44,7 +44,6 @@ impl Profile {
         locks.push(lock(scratch.path()).map_err(|error| unwritable(&parent)(error.into()))?);
         let scratch = scratch.keep();
         let folder = kept.map_or_else(|| scratch.join("profile"), Path::to_owned);
-        seed_preferences(&folder).map_err(unwritable(&folder))?;
         Ok(Self { scratch, folder, is_kept: kept.is_some(), _locks: locks })
     }
 
@@ -76,20 +75,5 @@ fn take_kept(folder: &Path) -> Result<File, Error> {
         }
         TryLockError::Error(source) => unwritable(folder)(source),
     })?;
-    // Restoring the session is wanted for its cookies alone; its tabs would load pages that nobody asked for.
-    for tabs in ["Default/Sessions", "Default/Sessions_Encrypted"] {
-        let _ = fs::remove_dir_all(folder.join(tabs));
-    }
     Ok(lock)
-}
-
-/// Turns preloading off, which fetches documents past the point where they can be refused. Having the file
-/// also keeps the browser from taking the profile for a new one, whose session cookies it would drop.
-fn seed_preferences(folder: &Path) -> io::Result<()> {
-    let file = folder.join("Default/Preferences");
-    if file.exists() {
-        return Ok(());
-    }
-    fs::create_dir_all(folder.join("Default"))?;
-    fs::write(file, r#"{"net":{"network_prediction_options":2}}"#)
 }

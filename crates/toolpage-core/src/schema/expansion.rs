@@ -18,12 +18,20 @@ struct Walk<'a> {
     named: HashMap<&'a str, Vec<&'a Value>>,
     path: Vec<&'a Value>,
     budget: usize,
+    is_recursive: bool,
 }
 
-pub(super) fn check(root: &Value) -> Result<(), TooLarge> {
-    let mut walk = Walk { root, named: HashMap::new(), path: Vec::new(), budget: limits::SCHEMA_EXPANSION };
+/// Returns whether the schema refers back to itself.
+pub(super) fn check(root: &Value) -> Result<bool, TooLarge> {
+    let mut walk = Walk {
+        root,
+        named: HashMap::new(),
+        path: Vec::new(),
+        budget: limits::SCHEMA_EXPANSION,
+        is_recursive: false,
+    };
     walk.index(root);
-    walk.visit(root)
+    walk.visit(root).map(|()| walk.is_recursive)
 }
 
 fn last_name(reference: &str) -> &str {
@@ -60,8 +68,9 @@ impl<'a> Walk<'a> {
     }
 
     fn visit(&mut self, value: &'a Value) -> Result<(), TooLarge> {
-        if !(value.is_object() || value.is_array()) || self.path.iter().any(|seen| std::ptr::eq(*seen, value))
-        {
+        let is_cycle = self.path.iter().any(|seen| std::ptr::eq(*seen, value));
+        self.is_recursive |= is_cycle;
+        if is_cycle || !(value.is_object() || value.is_array()) {
             return Ok(());
         }
         self.budget =

@@ -22,6 +22,7 @@ use crate::{json, limits};
 /// Each bound keeps one pattern to milliseconds.
 const REGEX_BACKTRACKS: usize = 100_000;
 const REGEX_BYTES: usize = 4 << 20;
+const DEEPEST_EXPLAINED: usize = 5;
 
 /// A schema as a page gave it, which may be unusable. Cloning is cheap.
 #[derive(Debug, Clone)]
@@ -30,7 +31,14 @@ pub struct Schema(Arc<Compiled>);
 #[derive(Debug)]
 struct Compiled {
     value: Value,
-    validator: OnceLock<Result<Validator, String>>,
+    validator: OnceLock<Result<Checker, String>>,
+}
+
+#[derive(Debug)]
+struct Checker {
+    validator: Validator,
+    /// It has alternatives that lead back to themselves. Explaining a mismatch then multiplies with every level.
+    branches_recursively: bool,
 }
 
 impl Schema {
@@ -81,27 +89,36 @@ impl Schema {
     /// Says what is wrong with `value`: each field, what was given and what is allowed.
     /// An unusable schema finds nothing wrong.
     pub fn objections(&self, value: &Value) -> Option<String> {
-        let validator = self.validator().as_ref().ok()?;
-        (!validator.is_valid(value))
-            .then(|| explain::all(validator.iter_errors(value), self.value()))
-            .flatten()
+        let Checker { validator, branches_recursively } = self.validator().as_ref().ok()?;
+        if validator.is_valid(value) {
+            None
+        } else if *branches_recursively && json::depth(value) > DEEPEST_EXPLAINED {
+            Some(format!(
+                "a part of it does not fit, too deep to say which. Each part has to fit: {}",
+                clip(&self.summary(), 1000)
+            ))
+        } else {
+            explain::all(validator.iter_errors(value), self.value())
+        }
     }
 
-    fn validator(&self) -> &Result<Validator, String> {
+    fn validator(&self) -> &Result<Checker, String> {
         self.0.validator.get_or_init(|| compile(self.value()))
     }
 }
 
-fn compile(schema: &Value) -> Result<Validator, String> {
+fn compile(schema: &Value) -> Result<Checker, String> {
     if !schema.is_object() {
         return Err("it is not an object".to_owned());
     }
-    expansion::check(schema).map_err(|error| error.to_string())?;
+    let is_recursive = expansion::check(schema).map_err(|error| error.to_string())?;
+    let branches_recursively =
+        is_recursive && ["anyOf", "oneOf", "allOf"].iter().any(|key| schema.to_string().contains(key));
     let patterns = PatternOptions::fancy_regex().backtrack_limit(REGEX_BACKTRACKS).size_limit(REGEX_BYTES);
     // Formats are annotations: pages use "time" and "uri" more loosely than JSON Schema defines them.
     let options =
         jsonschema::options().offline().should_validate_formats(false).with_pattern_options(patterns);
-    options.build(schema).map_err(|error| {
+    options.build(schema).map(|validator| Checker { validator, branches_recursively }).map_err(|error| {
         let place = error.instance_path().to_string();
         let message = error.to_string();
         quote(&clip(&if place.is_empty() { message } else { format!("{place}: {message}") }, 200))
@@ -187,6 +204,16 @@ mod tests {
             assert!(compiled.problem().is_some(), "{schema}");
             assert_eq!(compiled.objections(&json!({"a": 1})), None);
         }
+    }
+
+    #[test]
+    fn a_deep_mismatch_among_recursive_alternatives_is_refused_without_exploring_them() {
+        let branch = |op| json!({"properties": {"args": {"items": {"$ref": "#"}}, "op": {"const": op}}, "type": "object"});
+        let schema =
+            Schema::new(json!({"oneOf": [branch("and"), branch("or"), branch("not"), {"type": "string"}]}));
+        let nested = |leaf| (0..30).fold(leaf, |inner, _| json!({"args": [inner], "op": "and"}));
+        assert_eq!(schema.objections(&nested(json!("x"))), None);
+        assert!(schema.objections(&nested(json!(5))).unwrap().contains("does not fit"));
     }
 
     #[test]

@@ -70,7 +70,7 @@ impl Run {
             && reply.notes.is_empty()
             && !reply.has_value()
         {
-            return reply.noting("The form was submitted, and the page gave no result.");
+            return reply.noting("The page's own handler took the form, and the page gave no result. Whether anything was sent is up to that handler.");
         }
         reply
     }

@@ -237,6 +237,8 @@ impl Run {
             }
             return overrule(reply, verdict);
         }
+        let is_unsent =
+            navigation.requests == 0 || navigation.error.as_ref().is_some_and(|code| code.contains("CSP"));
         match navigation.failure().or_else(|| navigation.broke_off()) {
             None if has_value => reply,
             None => match self.read(page, frame, found, "readContent").await {
@@ -246,7 +248,7 @@ impl Run {
                 Some(Ok(End::Undeliverable(reason))) => overrule(reply, undeliverable(&reason)),
                 Some(_) => reply.noting("The new page could not be read, so there is no result."),
             },
-            Some(LoadFailure::Refused(refusal)) if navigation.sent == 0 && !has_value => {
+            Some(LoadFailure::Refused(refusal)) if navigation.requests <= 1 && !has_value => {
                 overrule(reply, failed(format!("the tool ran, but its request was not sent: {refusal}")))
             }
             Some(LoadFailure::Refused(refusal)) if page.handle().is_empty() => {
@@ -263,13 +265,12 @@ impl Run {
             Some(LoadFailure::NotAPage(_)) => {
                 reply.noting("The server answered with a download, so the page gave no result.")
             }
-            Some(_) if navigation.by_form && navigation.sent == 0 && navigation.status.is_none() && url.starts_with("http") && !has_value => {
+            Some(_) if navigation.by_form && is_unsent && url.starts_with("http") && !has_value => {
                 overrule(reply, failed("the form was filled, but the browser did not send it. The page's Content Security Policy (form-action) may forbid it.".to_owned()))
             }
             // Called off before any request, or aimed at another program, as `mailto:` is.
             Some(_)
-                if !matches!(navigation.stage, Stage::ErrorPage | Stage::Committed)
-                    && navigation.sent == 0 =>
+                if is_unsent || !url.starts_with("http") =>
             {
                 reply
             }

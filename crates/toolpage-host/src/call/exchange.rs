@@ -1,19 +1,21 @@
 //! The time that a call spends in the page: from handing it over to the first thing that ends it.
 
-use std::pin::Pin;
 use std::time::Duration;
 
 use tokio::time::{Instant, sleep_until, timeout};
+use toolpage_browser::{Realm, Sent};
 use toolpage_core::{Answer, Json, QuestionKind, Reply};
 
 use super::person::{Addresses, Asking, addresses, denied, void};
 use super::run::{Interruption, Run};
 use crate::bridge::{End, Step};
 use crate::page::{Dialog, Found, Running, State};
-use crate::{BrowserError, Page};
+use crate::{Approval, BrowserError, Page};
 
 /// A page that cannot take an abort within this time is in a loop.
 const ABORT_LIMIT: Duration = Duration::from_millis(500);
+/// It gets this much longer where stopping it would cost another call, or the page itself.
+const STUCK_LIMIT: Duration = Duration::from_secs(5);
 
 /// A call's place in the page. A form has one, because two calls would fill it at once.
 pub(super) struct Seat {
@@ -37,7 +39,10 @@ impl Seat {
         loop {
             let mark = page.change_quietly(|state| {
                 holder(state).is_none().then(|| {
-                    state.running.insert(number, Running::new(found.realm.frame().clone(), form.clone()));
+                    state.running.insert(
+                        number,
+                        Running::new(found.realm.frame().clone(), found.tool.origin.clone(), form.clone()),
+                    );
                     state.sequence
                 })
             });
@@ -130,8 +135,6 @@ enum Wake {
     Superseded,
 }
 
-type Pending = Pin<Box<dyn Future<Output = Result<String, BrowserError>> + Send>>;
-
 fn is_submit(asking: Option<&Asking>) -> bool {
     asking.is_some_and(|asking| matches!(asking.asks, QuestionKind::Submit { .. }))
 }
@@ -170,7 +173,7 @@ impl Run {
             found.revision.into(),
             input.text().into(),
         ];
-        let mut pending: Pending = Box::pin(page.tab().invoke(&found.realm, "call", arguments));
+        let mut pending = page.tab().invoke(&found.realm, "call", arguments);
         let mut asking: Option<Asking> = None;
         // The address at which the filled form was shown, until it is submitted.
         let mut shown_at: Option<Addresses> = None;
@@ -199,8 +202,7 @@ impl Run {
             let refusal = match wake {
                 Wake::Replied(Ok(text)) => match Step::decode(text) {
                     Some(Step { end: End::Filled(fields), .. }) => {
-                        pending =
-                            Box::pin(page.tab().invoke(&found.realm, "resume", vec![seat.number.into()]));
+                        pending = page.tab().invoke(&found.realm, "resume", vec![seat.number.into()]);
                         asking = Some(self.ask(&found.tool, input, QuestionKind::Submit { fields }));
                         shown_at = Some(addresses(&page.state(), found));
                         seat.set_awaits_submit(self.call.question().is_some());
@@ -216,6 +218,15 @@ impl Run {
                 Wake::SettledInWindow => continue,
                 Wake::Superseded => void("a later call filled the form again"),
                 Wake::DialogOpened(_) if awaits_submit && is_unsent => void("the page opened a dialog"),
+                Wake::DialogOpened(dialog)
+                    if !dialog.is_claimed && self.options.approval == Approval::Given =>
+                {
+                    self.answer_dialog(
+                        dialog.asks,
+                        Answer::Deny { reason: "it did not come from the approved call".to_owned() },
+                    );
+                    continue;
+                }
                 Wake::DialogOpened(dialog) => {
                     asking = Some(self.ask(&found.tool, input, dialog.asks));
                     continue;
@@ -262,11 +273,36 @@ impl Run {
         if page.state().is_navigating_for(seat, found) && page.state().top().is_navigating() {
             tab.stop_loading();
         }
-        let mut aborted = Box::pin(tab.invoke(&found.realm, "abort", vec![seat.number.into()]));
-        let is_held_up = || page.state().dialog.is_some() || page.state().top().is_navigating();
-        if timeout(ABORT_LIMIT, &mut aborted).await.is_err() && !is_held_up() {
-            let _ = timeout(ABORT_LIMIT, async { tokio::join!(tab.interrupt(&found.realm), aborted) }).await;
-            drop(tab.invoke(&found.realm, "recover", Vec::new()));
+        let mut aborted = tab.invoke(&found.realm, "abort", vec![seat.number.into()]);
+        if timeout(ABORT_LIMIT, &mut aborted).await.is_ok() {
+            return;
         }
+        // The script that runs may be another call's, and merely slow.
+        let has_company = page.state().running.values().any(|call| call.attending);
+        let freeing = free(
+            page.clone(),
+            found.realm.clone(),
+            aborted,
+            if has_company { STUCK_LIMIT } else { Duration::ZERO },
+        );
+        if has_company { drop(tokio::spawn(freeing)) } else { freeing.await }
+    }
+}
+
+/// Stops the page's running script, unless `aborted` shows within `patience` that it has ended.
+async fn free(page: Page, realm: Realm, mut aborted: Sent<String>, patience: Duration) {
+    let is_held_up = || page.state().dialog.is_some() || page.state().top().is_navigating();
+    if timeout(patience, &mut aborted).await.is_ok() || is_held_up() {
+        return;
+    }
+    match page.tab().interrupt(&realm) {
+        Some(interrupted) => {
+            let _ = timeout(ABORT_LIMIT, async { tokio::join!(interrupted, aborted) }).await;
+            drop(page.tab().invoke(&realm, "recover", Vec::new()));
+        }
+        None if timeout(STUCK_LIMIT, aborted).await.is_err() => {
+            page.end("the page was closed because it was stuck in a script, which this browser cannot stop");
+        }
+        None => {}
     }
 }

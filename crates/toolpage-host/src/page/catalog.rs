@@ -1,6 +1,6 @@
 //! The tools of each frame, and the one list that they make.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use toolpage_browser::{FrameId, Realm};
@@ -11,6 +11,7 @@ use super::state::State;
 use crate::bridge::{Definition, Omitted, Report};
 
 const MOST_NOTES: usize = 10;
+const LONGEST_SHAPE: usize = 40;
 
 /// What one document has reported.
 #[derive(Default)]
@@ -21,6 +22,7 @@ pub(crate) struct FrameTools {
     /// Tools past the page's limits, as the bridge counts them and as we do.
     omitted: Omitted,
     dropped: usize,
+    older_shapes: BTreeSet<String>,
 }
 
 struct Registration {
@@ -52,7 +54,7 @@ impl State {
         let (origin, site) = (frame.origin.clone(), frame.site());
         let mut own = std::mem::take(&mut frame.tools);
         if report.whole {
-            own = FrameTools::default();
+            own = FrameTools { older_shapes: own.older_shapes, ..FrameTools::default() };
         }
         let added: Vec<_> = report
             .added
@@ -134,6 +136,13 @@ impl State {
         candidates.find(|name| twins.iter().all(|twin| twin.tool.name != *name)).unwrap_or_default()
     }
 
+    pub fn older_shapes(&self) -> Vec<String> {
+        BTreeSet::from_iter(self.frames.values().flat_map(|frame| &frame.tools.older_shapes))
+            .into_iter()
+            .cloned()
+            .collect()
+    }
+
     pub(super) fn build_catalog(&self) -> Catalog {
         let (mut found, mut notes) = (Vec::new(), Vec::new());
         for frame in self
@@ -142,7 +151,7 @@ impl State {
             .filter(|frame| frame.permitted == Some(true) && self.policy.allows_origin(&frame.site()))
         {
             let Some(realm) = &frame.realm else { continue };
-            let FrameTools { by_own_name, refused, omitted, dropped } = &frame.tools;
+            let FrameTools { by_own_name, refused, omitted, dropped, .. } = &frame.tools;
             let shown = by_own_name
                 .iter()
                 .filter(|(_, each)| self.policy.debugging_tools || !each.tool.annotations.debugging);
@@ -179,6 +188,12 @@ impl State {
 }
 
 impl FrameTools {
+    pub fn note_shape(&mut self, shape: String) {
+        if self.older_shapes.len() < 2 * MOST_NOTES && shape.len() <= LONGEST_SHAPE {
+            self.older_shapes.insert(shape);
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.by_own_name.is_empty()
     }

@@ -65,8 +65,8 @@ impl Page {
             _ if !state.policy.allows_origin(&top.site()) => "The page's origin is not allowed, so its tools are refused. A person can allow it with --allow-origin.".to_owned(),
             None if needs_reason => "The page does not answer: it is busy, or paused at a dialog. List again, or open it anew.".to_owned(),
             Some(Diagnosis { secure: false, .. }) => "The page is not a secure context, so the browser gives it no WebMCP. Use https, or http on localhost.".to_owned(),
-            Some(Diagnosis { api: false, .. }) if !self.is_ours() => "This tab was loaded without WebMCP, so it needs a reload, which Toolpage does not do unasked. Turn WebMCP on in that browser (--enable-features=WebMCP), then reload the tab.".to_owned(),
-            Some(Diagnosis { api: false, .. }) => "This browser has no WebMCP. Use Chrome or Chromium 156 or later; `toolpage doctor` checks it.".to_owned(),
+            Some(Diagnosis { api: false, .. }) if !self.is_ours() => "This tab was loaded without WebMCP, so it needs a reload, which Toolpage does not do unasked. Keep the page open here and reload the tab: it then gets the polyfill.".to_owned(),
+            Some(Diagnosis { api: false, .. }) => "This browser has no WebMCP of its own. Leave --runtime at auto for the polyfill, or use Chromium 156 or later.".to_owned(),
             _ if top.permitted == Some(false) => "The page's Permissions-Policy header turns tools off. The site has to send tools=(self), or leave `tools` out.".to_owned(),
             _ if !top.tools.is_empty() => "The page has only debugging tools, which are hidden. A person can show them with --debugging-tools.".to_owned(),
             Some(Diagnosis { problems, .. }) if !problems.is_empty() => {

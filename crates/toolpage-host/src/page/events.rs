@@ -1,16 +1,16 @@
 //! What a page does about each event from its tab.
 
-use toolpage_browser::{DialogKind, Event, FrameId, Gate, Realm, RequestKind};
-use toolpage_core::QuestionKind;
+use toolpage_browser::{DialogKind, Event, FrameId, Gate, Passage, Realm, RequestKind};
 use toolpage_core::address::{AddressError, is_link_local, is_link_local_ip};
 use toolpage_core::json::parse_lossy;
 use toolpage_core::limits;
 use toolpage_core::text::{clip, quote};
+use toolpage_core::{QuestionKind, Runtime};
 use url::Url;
 
 use super::Page;
-use super::navigation::Stage;
-use super::state::{Dialog, State};
+use super::navigation::{Navigation, Stage};
+use super::state::{Dialog, Running, State};
 use crate::bridge::Message;
 
 const LONGEST_DIALOG: usize = 2_000;
@@ -75,7 +75,7 @@ impl Page {
                     frame.navigation.take_if(|navigation| navigation.expires().is_some());
                 }
             }
-            Event::LoadingStopped { frame } => stop_loading(state, &frame),
+            Event::LoadingStopped { frame, is_idle } => stop_loading(state, &frame, is_idle),
             Event::RealmCreated { realm, origin } => {
                 if let Some(frame) = state.set_realm(realm.frame(), Some(realm.clone())) {
                     // The blank page that a tab begins with is about to be replaced.
@@ -94,6 +94,15 @@ impl Page {
                 Ok(Message::Tools(report)) => state.take_report(realm.frame(), report),
                 Ok(Message::Navigates(number)) => state.claim(realm.frame(), number),
                 Ok(Message::OpensDialog(number)) => state.dialog_claim = Some(number),
+                Ok(Message::Stays(number)) => {
+                    state.open_claim = state.open_claim.filter(|claim| *claim != number)
+                }
+                Ok(Message::Polyfilled) => state.runtime = Runtime::Polyfill,
+                Ok(Message::OlderShape(shape)) => {
+                    if let Some(frame) = state.frame_of(&realm) {
+                        frame.tools.note_shape(shape);
+                    }
+                }
                 Err(_) => {}
             },
             Event::RequestHeld { frame, url, is_document, gate } => {
@@ -102,15 +111,20 @@ impl Page {
             Event::Request { frame: Some(frame), id, kind: RequestKind::Document, url, is_write } => {
                 if let Some(navigation) = state.start_navigation(&frame, id, url) {
                     navigation.posted |= is_write;
+                    navigation.requests += 1;
                 }
             }
             Event::Request { frame: Some(frame), id, kind, url, is_write } => {
                 state.activity += u64::from(state.requests.start(id, frame, kind, &url, is_write));
             }
-            Event::Response { id, status, media_type, .. } => match state.navigation_by_id(&id) {
-                Some(navigation) => navigation.status = Some(status),
-                None => state.requests.answer(&id, &media_type),
-            },
+            Event::Response { id, status, media_type, permissions, .. } => {
+                match state.navigation_by_id(&id) {
+                    Some(navigation) => {
+                        (navigation.status, navigation.permissions) = (Some(status), permissions)
+                    }
+                    None => state.requests.answer(&id, &media_type),
+                }
+            }
             Event::RequestEnded { id, error } => match state.navigation_by_id(&id) {
                 Some(navigation) => navigation.end_request(error),
                 None => state.requests.end(&id),
@@ -132,27 +146,17 @@ impl Page {
         self.ask_permission(state, realm);
     }
 
-    /// Asks the browser, since the bridge's word on Permissions Policy would be the page's own.
-    fn ask_permission(&self, state: &State, realm: Realm) {
-        let Some(document) = state.frames.get(realm.frame()).map(|frame| frame.document) else { return };
-        let (page, tab) = (self.downgrade(), self.tab().clone());
-        tokio::spawn(async move {
-            let permitted = matches!(tab.permits(&realm, "tools").await, Ok(Some(true)));
-            let Some(page) = page.upgrade().map(Page) else { return };
-            page.change(|state| {
-                if let Some(frame) = state.frame_of(&realm).filter(|frame| frame.document == document) {
-                    frame.permitted = Some(permitted);
-                    state.tools_changed();
-                }
-            });
-        });
-    }
-
     fn meet_dialog(&self, state: &mut State, kind: DialogKind, message: &str, default: &str) {
-        let claimant = state.dialog_claim.take().filter(|number| state.running.contains_key(number));
-        let owner = claimant.or_else(|| state.running.keys().next_back().copied());
-        let (message, default) =
-            (clip(message, LONGEST_DIALOG).into_owned(), clip(default, LONGEST_DIALOG).into_owned());
+        let claimant = state.dialog_claim.take();
+        let owner = claimant
+            .or_else(|| state.running.keys().next_back().copied())
+            .filter(|number| state.running.contains_key(number));
+        // After a call has gone to another origin, the words are that site's.
+        let has_left =
+            |call: &Running| state.frames.get(&call.frame).is_none_or(|frame| frame.origin != call.origin);
+        let is_foreign = owner.and_then(|number| state.running.get(&number)).is_some_and(has_left);
+        let shown = |words| if is_foreign { String::new() } else { clip(words, LONGEST_DIALOG).into_owned() };
+        let (message, default) = (shown(message), shown(default));
         let note = match kind {
             DialogKind::Alert => format!("An alert was dismissed: {}", quote(&message)),
             DialogKind::BeforeUnload => {
@@ -172,8 +176,7 @@ impl Page {
             } else {
                 QuestionKind::Confirm { message }
             };
-            state.activity += 1;
-            state.dialog = Some(Dialog { owner, asks });
+            state.dialog = Some(Dialog { is_claimed: claimant.is_some(), owner, asks });
             return;
         }
         self.tab().answer_dialog(None);
@@ -183,7 +186,7 @@ impl Page {
         if kind == DialogKind::BeforeUnload {
             let navigations = state.frames.values_mut().filter_map(|frame| frame.navigation.as_mut());
             for navigation in
-                navigations.filter(|navigation| navigation.is_under_way() && navigation.sent == 0)
+                navigations.filter(|navigation| navigation.is_under_way() && navigation.requests == 0)
             {
                 (navigation.stage, navigation.held_back) = (Stage::Abandoned, true);
             }
@@ -206,18 +209,19 @@ impl Page {
     }
 }
 
-fn stop_loading(state: &mut State, frame: &FrameId) {
+fn stop_loading(state: &mut State, frame: &FrameId, is_idle: bool) {
     let Some(frame) = state.frames.get_mut(frame) else { return };
     frame.loading = false;
-    match &mut frame.navigation {
-        // One that has been answered, or has failed, ends with its own event.
-        Some(navigation)
-            if navigation.stage == Stage::Started && navigation.status.is_none() && !navigation.received =>
-        {
-            navigation.stage = Stage::Abandoned;
-        }
-        _ => {}
-    }
+    // One that has been answered, or has failed, ends with its own event.
+    let is_dropped = |navigation: &&mut Navigation| {
+        is_idle && navigation.stage == Stage::Started && navigation.status.is_none() && !navigation.received
+    };
+    frame
+        .navigation
+        .as_mut()
+        .filter(is_dropped)
+        .into_iter()
+        .for_each(|navigation| navigation.stage = Stage::Abandoned);
 }
 
 /// Applies the policy to a request before it is sent.
@@ -230,14 +234,13 @@ fn guard(state: &mut State, frame: &FrameId, url: &str, is_document: bool, gate:
     if let Some(navigation) =
         state.frames.get_mut(frame).and_then(|frame| frame.navigation.as_mut()).filter(|_| is_document)
     {
-        navigation.sent += usize::from(verdict.is_ok());
         navigation.refusal = verdict.clone().err();
     }
     match verdict {
-        Ok(()) => gate.open(),
+        Ok(()) => gate.decide(Passage::Open),
         Err(refusal) => {
             // A page may be waiting for a frame's `load`, which only an error page brings.
-            gate.refuse(*frame == state.top);
+            gate.decide(if *frame == state.top { Passage::Cancelled } else { Passage::Blocked });
             if is_document && *frame == state.top {
                 state.note_all(&format!("A navigation was stopped: {refusal}"));
             }

@@ -4,6 +4,7 @@ mod catalog;
 mod diagnosis;
 mod events;
 mod navigation;
+mod permission;
 mod requests;
 mod settle;
 mod state;
@@ -15,8 +16,8 @@ use std::time::Duration;
 
 use tokio::sync::watch;
 use tokio::time::{Instant, timeout_at};
-use toolpage_browser::{FrameId, Tab};
-use toolpage_core::{Listing, Permission, Reply, Runtime, Tool, Tools};
+use toolpage_browser::{FrameId, Sent, Tab};
+use toolpage_core::{Listing, Permission, Reply, Tool, Tools};
 use url::Url;
 
 pub(crate) use catalog::Found;
@@ -25,7 +26,7 @@ pub(crate) use settle::Settling;
 pub(crate) use state::{Dialog, Frame, Running, State};
 pub(crate) use surroundings::{Needs, Surroundings};
 
-use crate::{BrowserError, Call, CallOptions, Error, Input, LoadFailure, Timing, lock};
+use crate::{Call, CallOptions, Error, Input, LoadFailure, Timing, lock};
 
 /// An open page. Cloning gives another handle to the same page.
 #[derive(Clone)]
@@ -121,15 +122,13 @@ impl Page {
         self.check_open()?;
         self.touch();
         self.news();
+        let (runtime, older_shapes) = {
+            let state = self.state();
+            (state.runtime, state.older_shapes())
+        };
         let told = lock(&self.0.told);
         let page = Some(self.handle().to_owned());
-        Ok(Listing {
-            page,
-            url: told.url.clone(),
-            runtime: Runtime::Native,
-            tools: told.tools.clone(),
-            notes,
-        })
+        Ok(Listing { page, url: told.url.clone(), runtime, older_shapes, tools: told.tools.clone(), notes })
     }
 
     /// Whether a call of `tool` would wait for a person's approval.
@@ -226,11 +225,7 @@ impl Page {
         self.until(|state| state.gone.map(drop)).await;
     }
 
-    pub(crate) fn attach(
-        tab: Tab,
-        surroundings: Surroundings,
-        is_ours: bool,
-    ) -> (Self, impl Future<Output = Result<(), BrowserError>> + use<>) {
+    pub(crate) fn attach(tab: Tab, surroundings: Surroundings, is_ours: bool) -> (Self, Sent<()>) {
         let state = watch::Sender::new(State::new(tab.frame().clone(), surroundings.policy.clone()));
         let page = Self(Arc::new(Shared {
             tab,
@@ -312,7 +307,7 @@ impl Page {
         state.gone.map_or(Ok(()), |reason| Err(Error::PageGone { url: state.top().url.clone(), reason }))
     }
 
-    fn end(&self, reason: &'static str) {
+    pub(crate) fn end(&self, reason: &'static str) {
         if !self.is_closed() {
             self.0.leave_tab();
             self.change(|state| state.end(reason)).iter().for_each(Page::close);

@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use tokio::time::Instant;
+use toolpage_browser::ABORTED;
 use toolpage_core::address::AddressError;
 
 use crate::LoadFailure;
 
 /// A page can call off a navigation before the browser takes it up, and no event says so.
 const START_GRACE: Duration = Duration::from_secs(1);
-const ABORTED: &str = "net::ERR_ABORTED";
 
 #[derive(Debug, Clone)]
 pub(crate) struct Navigation {
@@ -28,9 +28,10 @@ pub(crate) struct Navigation {
     pub owner: Option<u64>,
     /// A POST was sent, even if a redirect has since made it a GET.
     pub posted: bool,
-    /// How many of its requests were let through.
-    pub sent: usize,
+    /// Its requests so far: one, and one more for each redirect.
+    pub requests: usize,
     pub status: Option<u16>,
+    pub permissions: Option<String>,
     /// Its document has arrived whole, or never will.
     pub received: bool,
     pub error: Option<String>,
@@ -63,8 +64,9 @@ impl Navigation {
             by_form,
             owner,
             posted: false,
-            sent: 0,
+            requests: 0,
             status: None,
+            permissions: None,
             received: false,
             error: None,
             refusal: None,

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use tokio::time::Instant;
 use toolpage_browser::{FrameId, Realm};
 use toolpage_core::address::origin_of;
-use toolpage_core::{Policy, QuestionKind};
+use toolpage_core::{Policy, QuestionKind, Runtime};
 use url::Url;
 
 use super::Page;
@@ -42,6 +42,7 @@ pub(crate) struct State {
     pub popup_requested: u64,
     /// Tabs that the page opened and no call has taken, each with its sequence.
     pub popups: Vec<(u64, Page)>,
+    pub runtime: Runtime,
     /// Why the page is no longer open.
     pub gone: Option<&'static str>,
     documents: u64,
@@ -63,6 +64,8 @@ pub(crate) struct Frame {
     pub origin: String,
     /// Whether Permissions Policy allows tools, once the browser has said.
     pub permitted: Option<bool>,
+    /// Its `Permissions-Policy` header.
+    pub permissions: Option<String>,
     pub tools: FrameTools,
     pub navigation: Option<Navigation>,
     /// The sequence of the last change of address within a document.
@@ -71,6 +74,7 @@ pub(crate) struct Frame {
 
 pub(crate) struct Running {
     pub frame: FrameId,
+    pub origin: String,
     /// The form tool that it has to itself.
     pub form: Option<String>,
     /// It is still waiting for the tool, and so can put a dialog to a person.
@@ -88,6 +92,8 @@ pub(crate) struct Running {
 pub(crate) struct Dialog {
     /// The call that puts it to a person. Without one, it is on screen for the person to answer.
     pub owner: Option<u64>,
+    /// The call itself opened it, as opposed to merely running at the time.
+    pub is_claimed: bool,
     pub asks: QuestionKind,
 }
 
@@ -104,6 +110,7 @@ impl Frame {
             realm: None,
             origin: "null".to_owned(),
             permitted: None,
+            permissions: None,
             tools: FrameTools::default(),
             navigation: None,
             moved: 0,
@@ -127,9 +134,10 @@ impl Frame {
 }
 
 impl Running {
-    pub fn new(frame: FrameId, form: Option<String>) -> Self {
+    pub fn new(frame: FrameId, origin: String, form: Option<String>) -> Self {
         Self {
             frame,
+            origin,
             form,
             attending: true,
             awaits_submit: false,
@@ -164,6 +172,7 @@ impl State {
             open_claim: None,
             popup_requested: 0,
             popups: Vec::new(),
+            runtime: Runtime::Native,
             gone: None,
             documents: 0,
             catalog: OnceLock::new(),
@@ -277,6 +286,8 @@ impl State {
             frame.set_address(url);
             (frame.document, frame.committed) = (self.documents, Instant::now());
             (frame.loading, frame.permitted) = (true, None);
+            frame.permissions =
+                frame.navigation.as_mut().and_then(|navigation| navigation.permissions.take());
             if frame.realm.is_none() {
                 "null".clone_into(&mut frame.origin);
             }

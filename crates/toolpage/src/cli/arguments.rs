@@ -4,12 +4,12 @@ use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
-use serde::{Deserialize, Serialize};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
 use toolpage_core::Grant;
 use toolpage_core::address::{parse_origin, parse_web};
 use toolpage_core::schema::Argument;
-use toolpage_host::Timing;
+use toolpage_host::{RuntimeChoice, Timing};
 use url::Url;
 
 /// Use any web page's WebMCP tools from an MCP client or a shell.
@@ -74,6 +74,15 @@ pub enum Command {
     },
     /// Serve MCP on standard input and output, or over HTTP
     Mcp(McpArguments),
+    /// Print the WebMCP polyfill as a classic script
+    Polyfill {
+        /// Print it as an ES module
+        #[arg(long)]
+        module: bool,
+        /// Leave out forms and frames
+        #[arg(long)]
+        core: bool,
+    },
     /// Check the browser and the set-up
     Doctor(HostFlags),
     /// Run the background host
@@ -164,7 +173,7 @@ pub struct HostFlags {
     #[command(flatten)]
     pub program: BrowserFlags,
     /// Which modelContext the page gets [default: auto]
-    #[arg(long, help_heading = "Browser")]
+    #[arg(long, value_parser = runtime(), help_heading = "Browser")]
     pub runtime: Option<RuntimeChoice>,
     /// Show the browser's window
     #[arg(long, help_heading = "Browser")]
@@ -195,12 +204,6 @@ pub struct HostFlags {
     /// Append a line of JSON to this file for each call
     #[arg(long, value_name = "FILE", help_heading = "Policy")]
     pub log: Option<PathBuf>,
-}
-
-#[derive(ValueEnum, Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub enum RuntimeChoice {
-    Auto,
-    Native,
 }
 
 const LONGEST_SECONDS: f64 = 365.0 * 24.0 * 3600.0;
@@ -240,4 +243,9 @@ fn endpoint(text: &str) -> Result<Url, &'static str> {
         .or_else(port)
         .or_else(|| parse_web(text).ok())
         .ok_or("give an http or ws URL, such as http://127.0.0.1:9222")
+}
+
+fn runtime() -> impl TypedValueParser<Value = RuntimeChoice> {
+    PossibleValuesParser::new(["auto", "native", "polyfill"])
+        .try_map(|name| serde_json::from_value(name.into()))
 }

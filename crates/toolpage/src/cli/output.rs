@@ -7,7 +7,7 @@ use serde_json::json;
 use toolpage_core::envelope::Envelope;
 use toolpage_core::schema::Parameter;
 use toolpage_core::text::{clip, counted, fence, imitates_us, printable};
-use toolpage_core::{Json, Listing, Outcome, Reply, Tool};
+use toolpage_core::{Json, Listing, Outcome, Reply, Runtime, Tool};
 use toolpage_host::random_name;
 
 use super::failure::{Failure, MISUSE};
@@ -82,8 +82,12 @@ impl Output {
         self.print(listing, || {
             let handle =
                 listing.page.as_ref().map(|page| format!("{}  ", self.bold(page))).unwrap_or_default();
-            let head =
-                format!("{handle}{}  {}", printable(&listing.url), counted(listing.tools.len(), "tool"));
+            let runtime = if listing.runtime == Runtime::Polyfill { ", by polyfill" } else { "" };
+            let head = format!(
+                "{handle}{}  {}{runtime}",
+                printable(&listing.url),
+                counted(listing.tools.len(), "tool")
+            );
             let notes = listing.notes.iter().map(|note| format!("note: {}", printable(note)));
             Some(
                 [head]

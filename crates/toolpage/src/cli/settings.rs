@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use toolpage_core::Policy;
-use toolpage_host::{Error, Handles, Home, Launch, Options};
+use toolpage_host::{Error, Handles, Home, Launch, Options, RuntimeChoice};
 
 use super::arguments::HostFlags;
 use super::config;
@@ -30,6 +30,8 @@ const PASSED_ON: [&str; 11] = [
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     pub launch: Launch,
+    /// `None` only in what a command line names.
+    pub runtime: Option<RuntimeChoice>,
     pub policy: Policy,
     pub log: Option<PathBuf>,
 }
@@ -37,6 +39,7 @@ pub struct Settings {
 impl Settings {
     pub fn resolve(flags: &HostFlags, home: &Home) -> Result<Self, Failure> {
         let mut settings = Self::from_flags(flags, home)?;
+        settings.runtime.get_or_insert_default();
         let Self { launch, policy, .. } = &mut settings;
         launch.browser = launch
             .browser
@@ -76,9 +79,11 @@ impl Settings {
                 environment: Vec::new(),
                 headed: flags.headed,
                 refuses_origins: false,
+                without_webmcp: false,
                 running: flags.cdp.clone(),
                 profile: flags.profile.as_ref().map(|name| home.path().join("profiles").join(name)),
             },
+            runtime: flags.runtime,
             policy: Policy {
                 grants: flags.allow_tool.clone(),
                 ask: flags.ask,
@@ -116,6 +121,7 @@ impl Settings {
                 !launch.arguments.iter().all(|argument| self.launch.arguments.contains(argument)),
             ),
             ("--cdp", launch.running.is_some() && launch.running != self.launch.running),
+            ("--runtime", named.runtime.is_some() && named.runtime != self.runtime),
             ("--headed", launch.headed && !self.launch.headed),
             ("--profile", launch.profile.is_some() && launch.profile != self.launch.profile),
             ("--allow-origin", !policy.allowed_origins.is_empty() && policy.allowed_origins != origins),
@@ -129,6 +135,12 @@ impl Settings {
     }
 
     pub fn options(&self, handles: Handles) -> Options {
-        Options { launch: self.launch.clone(), policy: self.policy.clone(), log: self.log.clone(), handles }
+        Options {
+            launch: self.launch.clone(),
+            runtime: self.runtime.unwrap_or_default(),
+            policy: self.policy.clone(),
+            log: self.log.clone(),
+            handles,
+        }
     }
 }

@@ -28,6 +28,10 @@ pub async fn run(command: Command, output: &Output) -> Result<u8, Failure> {
         Command::Approve { call } => approve::run(call.as_deref(), &home, output).await?,
         Command::Login { url, profile, browser } => login::run(&url, profile, browser, &home, output).await?,
         Command::Mcp(arguments) => mcp::run(arguments, &home).await?,
+        Command::Polyfill { module, core } => {
+            let source = toolpage_host::polyfill(module, core);
+            output.print(&serde_json::json!({"source": source}), || Some(source.trim_end().to_owned()));
+        }
         Command::Background => background::run(home).await?,
     }
     Ok(0)

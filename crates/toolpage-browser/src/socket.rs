@@ -1,4 +1,6 @@
-//! Messages over a WebSocket, to a browser that someone else started.
+//! Messages over a WebSocket: to Firefox, or to a browser that someone else started.
+
+use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
 use reqwest::header::{CONNECTION, SEC_WEBSOCKET_KEY, SEC_WEBSOCKET_VERSION, UPGRADE};
@@ -11,10 +13,10 @@ use tokio_tungstenite::tungstenite::handshake::client::generate_key;
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use url::Url;
 
-use super::pipe::LONGEST_MESSAGE;
 use crate::Error;
+use crate::link::LONGEST_MESSAGE;
 
-pub(super) type Socket = WebSocketStream<Upgraded>;
+pub(crate) type Socket = WebSocketStream<Upgraded>;
 
 #[derive(Deserialize)]
 struct Version {
@@ -23,7 +25,7 @@ struct Version {
 }
 
 /// `endpoint` is the browser's WebSocket, or the http address of its debugging port.
-pub(super) async fn connect(endpoint: &Url) -> Result<Socket, Error> {
+pub(crate) async fn connect(endpoint: &Url, limit: Duration) -> Result<Socket, Error> {
     // A grid's token travels in the query, so no message shows more than the origin.
     let unreachable =
         |reason| Error::Unreachable { endpoint: endpoint.origin().ascii_serialization(), reason };
@@ -34,10 +36,13 @@ pub(super) async fn connect(endpoint: &Url) -> Result<Socket, Error> {
     };
     #[allow(deprecated, reason = "the other provider adds minutes of C to every build")]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    let client = Client::builder().no_proxy().tcp_nodelay(true).build().map_err(failed)?;
+    // Reading the system's certificates takes time, and fails where there are none.
+    let is_secure = matches!(endpoint.scheme(), "wss" | "https");
+    let builder = if is_secure { Client::builder() } else { Client::builder().tls_certs_only([]) };
+    let client = builder.no_proxy().tcp_nodelay(true).timeout(limit).build().map_err(failed)?;
 
     let mut url = endpoint.clone();
-    let _ = url.set_scheme(if matches!(endpoint.scheme(), "wss" | "https") { "https" } else { "http" });
+    let _ = url.set_scheme(if is_secure { "https" } else { "http" });
     if endpoint.scheme().starts_with("http") {
         let mut about = url.clone();
         about.set_path(&format!("{}/json/version", url.path().trim_end_matches('/')));
@@ -68,7 +73,7 @@ pub(super) async fn connect(endpoint: &Url) -> Result<Socket, Error> {
 }
 
 /// Carries messages both ways until either end closes.
-pub(super) async fn carry(
+pub(crate) async fn carry(
     socket: Socket,
     mut outgoing: UnboundedReceiver<serde_json::Value>,
     deliver: impl Fn(&[u8]),

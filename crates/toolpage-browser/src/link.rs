@@ -4,22 +4,28 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::sync::oneshot;
 use toolpage_core::json::parse_lossy;
+use toolpage_core::limits;
 
-use crate::Error;
+use crate::{Error, Sent};
 
-/// The browser's name for our attachment to a target.
-pub(super) type SessionId = Arc<str>;
+/// The largest result, after the browser has widened or escaped every character of it.
+pub(crate) const LONGEST_MESSAGE: usize = 3 * limits::RESULT_BYTES + (64 << 10);
+
+/// What a command belongs to, and fails with: a session in CDP, and a realm in BiDi.
+pub(crate) type SessionId = Arc<str>;
 
 type Deliver = Box<dyn FnOnce(Result<&str, Error>) + Send>;
 
-pub(super) struct Link {
+pub(crate) struct Link {
     outgoing: UnboundedSender<Value>,
+    /// Only CDP is told of a command's session.
+    pub is_cdp: bool,
     waiting: Mutex<Waiting>,
 }
 
@@ -36,20 +42,16 @@ struct Incoming<'a> {
     id: Option<i32>,
     #[serde(borrow)]
     result: Option<&'a RawValue>,
-    error: Option<Refusal>,
+    error: Option<Value>,
+    message: Option<String>,
     method: Option<&'a str>,
     #[serde(borrow)]
     params: Option<&'a RawValue>,
     session_id: Option<&'a str>,
 }
 
-#[derive(Deserialize)]
-struct Refusal {
-    message: String,
-}
-
 /// A message that is not a reply.
-pub(super) struct Notice<'a> {
+pub(crate) struct Notice<'a> {
     pub session: Option<&'a str>,
     pub method: &'a str,
     pub params: &'a str,
@@ -65,9 +67,9 @@ impl Drop for Slot {
 }
 
 impl Link {
-    pub fn new() -> (Arc<Self>, UnboundedReceiver<Value>) {
+    pub fn new(is_cdp: bool) -> (Arc<Self>, UnboundedReceiver<Value>) {
         let (outgoing, receiver) = unbounded_channel();
-        (Arc::new(Self { outgoing, waiting: Mutex::default() }), receiver)
+        (Arc::new(Self { outgoing, is_cdp, waiting: Mutex::default() }), receiver)
     }
 
     fn waiting(&self) -> MutexGuard<'_, Waiting> {
@@ -88,7 +90,7 @@ impl Link {
         let members = [("id", id.into()), ("method", method.into()), ("params", params)];
         let command = members
             .into_iter()
-            .chain(session.map(|session| ("sessionId", Value::from(&**session))))
+            .chain(session.filter(|_| self.is_cdp).map(|session| ("sessionId", Value::from(&**session))))
             .collect();
         if !waiting.closed
             && self.outgoing.send(command).is_ok()
@@ -129,6 +131,12 @@ impl Link {
         }
     }
 
+    /// Sends a command now, of which only success matters.
+    pub fn order(self: &Arc<Self>, session: Option<&SessionId>, method: &str, params: Value) -> Sent<()> {
+        let reply = self.request::<IgnoredAny>(session, method, params);
+        Box::pin(async { reply.await.map(drop) })
+    }
+
     /// Takes one message from the browser. A reply goes to its caller; anything else is returned.
     pub fn receive<'a>(&self, message: &'a [u8]) -> Option<Notice<'a>> {
         let incoming: Incoming<'a> = serde_json::from_slice(message).ok()?;
@@ -138,7 +146,10 @@ impl Link {
         };
         let (_, deliver) = self.waiting().commands.remove(&id)?;
         deliver(match incoming.error {
-            Some(refusal) => Err(Error::Refused(refusal.message)),
+            // CDP has the words inside the error, and BiDi beside it.
+            Some(error) => Err(Error::Refused(
+                incoming.message.or_else(|| error["message"].as_str().map(str::to_owned)).unwrap_or_default(),
+            )),
             None => Ok(incoming.result.map_or("{}", RawValue::get)),
         });
         None

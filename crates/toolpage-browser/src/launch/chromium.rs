@@ -1,7 +1,8 @@
-//! The browser's command line.
+//! Chromium's command line and preferences.
 
 use std::ffi::OsString;
 use std::path::Path;
+use std::{fs, io};
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -9,7 +10,6 @@ use super::{Installed, Launch, system};
 
 const ALWAYS: &[&str] = &[
     "--remote-debugging-pipe=cbor",
-    "--enable-features=WebMCP",
     "--no-first-run",
     "--no-default-browser-check",
     // Services that a host of tools has no use for.
@@ -43,7 +43,7 @@ const ALWAYS: &[&str] = &[
 const LISTS: [&str; 4] =
     ["--enable-features", "--disable-features", "--enable-blink-features", "--disable-blink-features"];
 
-pub(super) fn for_launch(
+pub(super) fn arguments(
     launch: &Launch,
     browser: &Installed,
     profile: &Path,
@@ -56,6 +56,7 @@ pub(super) fn for_launch(
     let conditional = [
         (needs_no_gpu_process, "--in-process-gpu"),
         (needs_no_gpu_process, "--no-unsandboxed-zygote"),
+        (!launch.without_webmcp, "--enable-features=WebMCP"),
         (shown.is_none(), "--no-startup-window"),
         // Sign-in pages turn away a browser that says it is automated, and here a person is at it.
         (shown.is_some(), "--disable-blink-features=AutomationControlled"),
@@ -84,6 +85,21 @@ pub(super) fn for_launch(
     arguments.push(folder);
     arguments.extend(shown.map(|url| url.as_str().into()));
     arguments
+}
+
+/// Turns preloading off, which fetches documents past the point where they can be refused. A browser that
+/// is to restore its session also keeps session cookies when its last window closes.
+pub(super) fn write_preferences(folder: &Path) -> io::Result<()> {
+    // Restoring the session is wanted for its cookies alone; its tabs would load pages that nobody asked for.
+    for tabs in ["Default/Sessions", "Default/Sessions_Encrypted"] {
+        let _ = fs::remove_dir_all(folder.join(tabs));
+    }
+    let file = folder.join("Default/Preferences");
+    if file.exists() {
+        return Ok(());
+    }
+    fs::create_dir_all(folder.join("Default"))?;
+    fs::write(file, r#"{"net":{"network_prediction_options":2},"session":{"restore_on_startup":1}}"#)
 }
 
 fn merge<'a>(ours: impl Iterator<Item = &'a str>, theirs: &'a [String]) -> Vec<String> {

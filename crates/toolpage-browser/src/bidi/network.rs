@@ -1,0 +1,85 @@
+//! Turns BiDi's network events into ours.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::text;
+use crate::event::{ABORTED, permissions_header};
+use crate::link::Link;
+use crate::{Event, FrameId, Gate, Passage, RequestKind};
+
+pub(super) fn gate(link: &Arc<Link>, params: &Value) -> Option<Gate> {
+    let (link, request) = (link.clone(), json!({"request": params["request"]["request"]}));
+    let decide = move |passage| {
+        link.send(
+            None,
+            if passage == Passage::Open { "network.continueRequest" } else { "network.failRequest" },
+            request,
+        )
+    };
+    (params["isBlocked"] == true).then(|| Gate::new(decide))
+}
+
+pub(super) fn translate(name: &str, params: &Value, frame: &FrameId, gate: Option<Gate>) -> Vec<Event> {
+    let (request, response) = (&params["request"], &params["response"]);
+    let is_document = params["navigation"].is_string();
+    let id = text(if is_document { &params["navigation"] } else { &request["request"] });
+    let headers = || {
+        response["headers"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(|header| (text(&header["name"]), text(&header["value"]["value"])))
+    };
+    let status =
+        response["status"].as_u64().and_then(|status| u16::try_from(status).ok()).unwrap_or_default();
+    match name {
+        "beforeRequestSent" => {
+            let kind = match (request["destination"].as_str(), request["initiatorType"].as_str()) {
+                _ if is_document => Some(RequestKind::Document),
+                (Some("script"), _) => Some(RequestKind::Script),
+                (_, Some("fetch" | "beacon")) => Some(RequestKind::Fetch),
+                (_, Some("xmlhttprequest")) => Some(RequestKind::Xhr),
+                _ => None,
+            };
+            let (url, is_write) = (
+                text(&request["url"]),
+                !matches!(request["method"].as_str(), Some("GET" | "HEAD" | "OPTIONS")),
+            );
+            let is_channel = url.starts_with("ws")
+                || matches!(request["destination"].as_str(), Some("" | "worker" | "sharedworker"));
+            let sent = match kind {
+                Some(kind) => {
+                    Some(Event::Request { frame: Some(frame.clone()), id, kind, url: url.clone(), is_write })
+                }
+                None => is_channel.then_some(Event::ChannelOpened),
+            };
+            sent.into_iter()
+                .chain(gate.map(|gate| Event::RequestHeld { frame: frame.clone(), url, is_document, gate }))
+                .collect()
+        }
+        // Each step of a redirect is reported whole, and only the last one counts.
+        _ if matches!(status, 301..=303 | 307 | 308)
+            && headers().any(|(name, _)| name.eq_ignore_ascii_case("location")) =>
+        {
+            Vec::new()
+        }
+        "responseStarted" => {
+            vec![Event::Response {
+                id,
+                status,
+                media_type: text(&response["mimeType"]),
+                server: None,
+                permissions: permissions_header(headers()),
+            }]
+        }
+        "responseCompleted" => vec![Event::RequestEnded { id, error: None }],
+        _ => {
+            let code = text(&params["errorText"]);
+            let is_aborted =
+                matches!(&*code, "NS_BINDING_ABORTED" | "NS_ERROR_ABORT" | "NS_BINDING_CANCELLED_OLD_LOAD");
+            vec![Event::RequestEnded { id, error: Some(if is_aborted { ABORTED.to_owned() } else { code }) }]
+        }
+    }
+}
