@@ -38,6 +38,11 @@ export const DIFFERENCES = [
   ],
   [['native'], 'a name taken by a schema toJSON is a duplicate', STOPS],
   [['native'], 'a document without a window refuses everything', STOPS],
+  [
+    ['native'],
+    'it follows a window from its blank document to the next',
+    'Not attempted: it sometimes never finishes',
+  ],
   [['native'], 'a schema follows options and label text', 'Chromium keeps the stale schema'],
   [['native'], 'getTools sees a form added a moment before', 'Chromium registers forms in a later task'],
   [

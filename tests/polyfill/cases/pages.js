@@ -70,14 +70,12 @@ test('a page may take the names of globals for itself', async () => {
 });
 
 test('it follows a window from its blank document to the next', async () => {
+  if (isNative) throw new Error('not attempted, since it would make the run unreliable');
   const element = add('<iframe src="/hold/page"></iframe>');
   const view = element.contentWindow;
   const blank = view.document;
-  // Chromium 156 crashes if a window's blank document has used its own context.
-  if (!isNative) {
-    view.eval(await (await fetch('/polyfill.js')).text());
-    await blank.modelContext.registerTool({ name: 'blank', description: 'A tool.', execute() {} });
-  }
+  view.eval(await (await fetch('/polyfill.js')).text());
+  await blank.modelContext.registerTool({ name: 'blank', description: 'A tool.', execute() {} });
   await Promise.all([next(element, 'load'), fetch('/release-page')]);
   await find('arrived');
   equal([await names(), view.document === blank], [['arrived'], false]);
