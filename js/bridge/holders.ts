@@ -13,9 +13,26 @@ export interface RegisterOptions {
 
 const holders = new Map<string, Holder>();
 
-export function release(name: string): void {
-  holders.get(name)?.controller.abort();
+/** Names that a page's polyfill is taking in right now. What it does with them meanwhile is its own bookkeeping. */
+let kept: string[] = [];
+
+export const isKept = (name: string): boolean => kept.includes(name);
+
+export function keeping<Result>(names: string[], act: () => Result): Result {
+  const outer = kept;
+  kept = [...outer, ...names];
+  try {
+    return act();
+  } finally {
+    kept = outer;
+  }
 }
+
+export function release(name: string): void {
+  if (!isKept(name)) holders.get(name)?.controller.abort();
+}
+
+export const isHeld = (name: string): boolean => holders.has(name);
 
 export function namesHeldBy(place: object): string[] {
   return [...holders].filter(([, { places }]) => places.has(place)).map(([name]) => name);

@@ -1,6 +1,6 @@
 // Pages written for earlier drafts of WebMCP. Each shape is turned into today's, and its use is reported.
 
-import { isHeldBy, namesHeldBy, type RegisterOptions, release } from './holders.ts';
+import { isHeld, isHeldBy, isKept, namesHeldBy, type RegisterOptions, release } from './holders.ts';
 import { tell } from './host.ts';
 import { intercept, parse, stringify } from './natives.ts';
 import { currentContext, registerFrom } from './registry.ts';
@@ -16,24 +16,44 @@ export function retellShapes(): void {
   for (const shape of used) tell({ olderShape: shape });
 }
 
+interface StandardSchema {
+  '~standard'?: { jsonSchema?: { input(options: { target: string }): object } };
+}
+
+/** A schema may be JSON text, or the object of a library such as Zod. */
+function plainSchema(schema: unknown): object | undefined {
+  if (typeof schema === 'string') return parse(schema);
+  const converter = (schema as StandardSchema | undefined)?.['~standard']?.jsonSchema;
+  return converter?.input({ target: 'draft-2020-12' }) ?? schema ?? undefined;
+}
+
+/** The last registration of each name in an older shape, for the one listing that cannot wait. */
+const described = new Map<string, ToolDescription>();
+
 /** Earlier drafts, and polyfills of them, asked less of a tool, and let a name be registered anew. */
 export function registerLeniently(
   place: object,
   tool: ToolRegistration,
   options?: RegisterOptions,
 ): Promise<void> {
-  const { name, title, description, inputSchema, outputSchema, annotations, execute } = tool;
-  if (isHeldBy(name, place)) release(name);
-  const schema = typeof inputSchema === 'string' ? parse(inputSchema) : (inputSchema ?? undefined);
-  const whole = {
-    name,
-    title,
-    description: description || name,
-    inputSchema: schema,
-    outputSchema,
-    annotations,
-  };
-  return registerFrom(place, { ...whole, execute: execute?.bind(tool) }, options);
+  const registration = (async () => {
+    const { name, title, description, inputSchema, outputSchema, annotations, execute } = tool;
+    if (isKept(name)) return;
+    const whole = {
+      name,
+      title,
+      description: description || name,
+      inputSchema: plainSchema(inputSchema),
+      outputSchema: plainSchema(outputSchema),
+      annotations,
+    };
+    if (isHeldBy(name, place)) release(name);
+    described.set(name, whole);
+    await registerFrom(place, { ...whole, execute: execute?.bind(tool) }, options);
+  })();
+  // Such pages expect no promise, so would leave a refusal unhandled. The diagnosis has it.
+  registration.catch(() => {});
+  return registration;
 }
 
 export function clear(place: object): void {
@@ -42,8 +62,7 @@ export function clear(place: object): void {
 
 export function provide(place: object, context?: { tools?: ToolRegistration[] }): void {
   clear(place);
-  // The refusal is recorded for the diagnosis, and this shape has no promise to reject.
-  for (const tool of context?.tools ?? []) registerLeniently(place, tool).catch(() => {});
+  for (const tool of context?.tools ?? []) registerLeniently(place, tool);
 }
 
 export const unregister = (tool: string | ToolDescription): void =>
@@ -106,12 +125,18 @@ function makeTestingApi(): object {
   onChange(refresh);
   refresh().catch(() => {});
   return {
-    listTools: () =>
-      known.map(({ name, description, inputSchema }) => ({
+    listTools(): object[] {
+      noteShape('navigator.modelContextTesting');
+      const tools = [
+        ...known.filter(({ name }) => !described.has(name)),
+        ...[...described.values()].filter(({ name }) => isHeld(name)),
+      ];
+      return tools.map(({ name, description, inputSchema }) => ({
         name,
         description,
         inputSchema: stringify(inputSchema ?? {}),
-      })),
+      }));
+    },
     async executeTool(name: string, input: string, options: { signal: AbortSignal }): Promise<unknown> {
       noteShape('navigator.modelContextTesting');
       await refresh();
