@@ -7,7 +7,7 @@ export interface Call {
   readonly controller: AbortController;
   /** It queued a task, which may still change the tools or the address. */
   queuedTask: boolean;
-  /** The last `submit` event that it caused. */
+  /** The last event that it caused whose default action is to navigate. */
   submission?: Event;
   /** Its requests and other asynchronous operations that have not ended. */
   operations: number;
@@ -18,12 +18,11 @@ export interface Call {
 /** How many `await`s in a row still belong to the call. Counting microtasks keeps it from leaking into the next task. */
 const MICROTASKS = 24;
 const DEEPEST_STACK = 100;
-const FRAME_NAME = /\btoolpageCall(\d+)\b/;
+const FRAME_NAME = /\btoolpageCall\d+\b/;
 
 const owners = new WeakMap<object, Call>();
-/** The calls whose tools have not returned, by slot. */
-const awaited = new Map<number, Call>();
-const freeSlots: number[] = [];
+/** The calls whose tools have not returned, by the name of their awaiter. */
+const awaited = new Map<string, Call>();
 let ambient: Call | undefined;
 let entries = 0;
 
@@ -41,7 +40,10 @@ export function own(eventOrTarget: Event | EventTarget, call: Call): void {
 }
 
 type Awaiter = (run: () => unknown, done: () => void) => Promise<unknown>;
-const awaiters: Awaiter[] = [];
+const idle: Awaiter[] = [];
+let slots = 0;
+/** Firefox's stacks show who started a function, so a name lives on in whatever its call left running. */
+const canReuse = !navigator.userAgent.includes('Firefox/');
 
 function awaiterFor(slot: number): Awaiter {
   const name = `toolpageCall${slot}`;
@@ -59,14 +61,14 @@ function awaiterFor(slot: number): Awaiter {
 
 /** Awaits a tool in a function that only its call uses. That name then shows in the stack of whatever the tool awaits. */
 export function awaitAs(call: Call, run: () => unknown): Promise<unknown> {
-  // A cancelled tool may still be running, so its slot is not used again.
-  const slot = freeSlots.pop() ?? awaiters.push(awaiterFor(awaiters.length)) - 1;
-  awaited.set(slot, call);
-  return (awaiters[slot] as Awaiter)(run, () => awaited.delete(slot) && freeSlots.push(slot));
+  const awaiter = idle.pop() ?? awaiterFor(slots++);
+  awaited.set(awaiter.name, call);
+  // A cancelled tool may still be running, so its awaiter is not used again.
+  return awaiter(run, () => awaited.delete(awaiter.name) && canReuse && idle.push(awaiter));
 }
 
 export function forget(call: Call): void {
-  for (const [slot, owner] of awaited) if (owner === call) awaited.delete(slot);
+  for (const [name, owner] of awaited) if (owner === call) awaited.delete(name);
   if (ambient === call) ambient = undefined;
 }
 
@@ -76,7 +78,7 @@ function fromStack(): Call | undefined {
   Reflect.set(settings, 'stackTraceLimit', DEEPEST_STACK);
   const { stack } = new Error();
   Reflect.set(settings, 'stackTraceLimit', stackTraceLimit);
-  return awaited.get(Number(FRAME_NAME.exec(`${stack}`)?.[1]));
+  return awaited.get(FRAME_NAME.exec(`${stack}`)?.[0] ?? '');
 }
 
 export function cause(): Call | undefined {

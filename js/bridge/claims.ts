@@ -34,12 +34,14 @@ function onSubmit(event: Event): void {
   if (call && call.submission !== event) claimSubmission(call, event);
 }
 
-function claimLink(target: EventTarget | undefined): void {
-  if (target instanceof Element && target.closest('a[href][target]')) expectNavigation();
+function leavesDocument(target: EventTarget | undefined): boolean {
+  const address = target instanceof Element && target.closest('a[href]')?.getAttribute('href');
+  return typeof address === 'string' && !/^\s*(#|javascript:)/i.test(address);
 }
 
 function onClick(event: Event): void {
-  claimLink(event.composedPath()[0]);
+  const call = cause();
+  if (call && leavesDocument(event.composedPath()[0])) claimSubmission(call, event);
 }
 
 /** Done before the page's scripts, so that none of their listeners can keep an event from ours. */
@@ -72,7 +74,11 @@ export function watchClaims(): void {
   }
   before(window, ['open'], claimNavigation);
   before(HTMLFormElement.prototype, ['submit'], expectNavigation);
-  before(HTMLElement.prototype, ['click'], (_call, element) => element.isConnected || claimLink(element));
+  before(
+    HTMLElement.prototype,
+    ['click'],
+    (call, element) => !element.isConnected && leavesDocument(element) && expectNavigation(call),
+  );
   before(History.prototype, ['back', 'forward', 'go'], expectNavigation);
   before(window, ['alert', 'confirm', 'prompt'], (call) => tell({ opensDialog: call.id }));
 }

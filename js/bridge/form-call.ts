@@ -59,6 +59,7 @@ export function runForm(
   const listening = new AbortController();
   const options = { capture: true, signal: listening.signal };
   const filled = Promise.withResolvers<void>();
+  const responded = Promise.withResolvers<void>();
   const ended = Promise.withResolvers<Reply>();
   const restore = remember(form, input);
   let submitted = false;
@@ -81,16 +82,27 @@ export function runForm(
   };
   const conclude = async (event?: Event): Promise<void> => {
     submitted = true;
-    await turn();
+    // A handler may go on to navigate, so its answer must not wait for a later task.
+    await Promise.race([turn(), responded.promise]);
     const response = event && responses.get(event);
     ended.resolve(response ? Promise.resolve(response.value).then(returned, threw) : { end: 'nothing' });
   };
   const onSubmit = (event: Event): void => {
+    if (responses.has(event)) responded.resolve();
     if (event.target !== form || submitted) return;
     withheld.delete(form);
     own(event, call);
     claimSubmission(call, event);
     conclude(event);
+  };
+  const onViolation = ({ effectiveDirective, disposition }: SecurityPolicyViolationEvent): void => {
+    if (submitted && effectiveDirective === 'form-action' && disposition === 'enforce') {
+      finish(
+        threw(
+          "the form was filled, but the page's Content Security Policy (form-action) kept it from being sent.",
+        ),
+      );
+    }
   };
   const onEdit = (event: Event): void => {
     const control = event.target as Control;
@@ -119,6 +131,7 @@ export function runForm(
   outermost.addEventListener('submit', onSubmit, options);
   outermost.addEventListener('input', onEdit, options);
   outermost.addEventListener('change', onEdit, options);
+  addEventListener('securitypolicyviolation', onViolation, options);
   context.addEventListener('toolactivated', onActivated, options);
   call.controller.signal.addEventListener('abort', () =>
     submitted ? listening.abort() : giveUp({ end: 'void', message: 'it was cancelled' }),

@@ -43,17 +43,13 @@ export function findForms(names: string[]): Map<string, HTMLFormElement> {
   return found;
 }
 
-export function concernsFormTool({
-  target,
-  attributeName,
-  addedNodes,
-  removedNodes,
-}: MutationRecord): boolean {
+const BRINGS_TOOLS = 'form[toolname], iframe';
+
+export function mayChangeTools({ target, attributeName, addedNodes, removedNodes }: MutationRecord): boolean {
   const element = target instanceof Element ? target : target.parentElement;
   if (attributeName?.startsWith('tool') || element?.closest('form[toolname]')) return true;
   const holdsOne = (node: Node): boolean =>
-    node instanceof Element &&
-    (node.matches('form[toolname]') || node.querySelector('form[toolname]') !== null);
+    node instanceof Element && (node.matches(BRINGS_TOOLS) || node.querySelector(BRINGS_TOOLS) !== null);
   return [...addedNodes, ...removedNodes].some(holdsOne);
 }
 

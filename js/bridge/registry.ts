@@ -4,7 +4,7 @@
 import { listenForClaims } from './claims.ts';
 import { define } from './definition.ts';
 import { recordProblem } from './diagnosis.ts';
-import { concernsFormTool, findForms, keepFresh } from './form-elements.ts';
+import { findForms, keepFresh, mayChangeTools } from './form-elements.ts';
 import { forgetHolders, hold, type RegisterOptions } from './holders.ts';
 import { limits, type ToolsReport, tell } from './host.ts';
 import { intercept, now, startTimer } from './natives.ts';
@@ -73,14 +73,14 @@ export function followDocument(isInUse = false): void {
 
 let formChanges: MutationObserver | undefined;
 
-/** The browser tells of a changed form a moment later, which is too late for the reply of the call that changed it. */
+/** The browser tells of a changed form or frame a moment later, which is too late for the reply of the call that changed it. */
 export function watchFormChanges(isWanted: () => boolean): void {
   if (formChanges) return;
   formChanges = new MutationObserver((records, observer) => {
     if (!isWanted()) {
       observer.disconnect();
       formChanges = undefined;
-    } else if (!dirty && records.some(concernsFormTool)) markDirty();
+    } else if (!dirty && records.some(mayChangeTools)) markDirty();
   });
   formChanges.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
 }

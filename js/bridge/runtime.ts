@@ -6,7 +6,10 @@ import { installPolyfill, runtime, tell } from './host.ts';
 const hasUsableNative =
   'modelContext' in Document.prototype && 'ontoolcancel' in (globalThis.ModelContext?.prototype ?? {});
 
-export const isPolyfilled = runtime === 'polyfill' || (runtime === 'auto' && !hasUsableNative);
+/** It also refuses every call from a page that has kept `document.domain`, a check that the draft has dropped. */
+const isRefused = originAgentCluster === false && location.protocol.startsWith('http');
+
+export const isPolyfilled = runtime === 'polyfill' || (runtime === 'auto' && (!hasUsableNative || isRefused));
 
 export function tellRuntime(): void {
   if (isPolyfilled && isSecureContext && window === window.top) tell('polyfilled');

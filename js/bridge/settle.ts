@@ -26,7 +26,7 @@ export async function settle(budgetMs: number, patient: boolean): Promise<void> 
     await turn();
     await sync();
     const horizon = patient ? deadline : Math.max(start, changedAt()) + HORIZON_MS;
-    if (hasOperations()) await progress(deadline);
+    if (hasOperations(patient)) await progress(deadline);
     else if (hasTimer(horizon, (timer) => patient || !isHeartbeat(timer)))
       await progress(horizon + HORIZON_MS);
     else if (!isDirty()) return;

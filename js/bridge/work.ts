@@ -19,10 +19,12 @@ export const beats = new Map<string, number>();
 const MOST_RHYTHMS = 1000;
 
 let operations = 0;
+let hasWorker = false;
 let waiters: (() => void)[] = [];
 
-export function hasOperations(): boolean {
-  return operations > 0;
+/** To one who is `patient`, a worker is never done. */
+export function hasOperations(patient: boolean): boolean {
+  return operations > 0 || (patient && hasWorker);
 }
 
 export function signalProgress(): void {
@@ -149,6 +151,12 @@ export function watchWork(): void {
       return target;
     });
   }
+  globalThis.Worker &&= new Proxy(Worker, {
+    construct(target, args, newTarget): object {
+      hasWorker = true;
+      return Reflect.construct(target, args, newTarget);
+    },
+  });
   // React and others queue their rendering through a message channel.
   intercept(MessagePort.prototype, 'postMessage', (proceed) => {
     const call = cause();

@@ -1,5 +1,6 @@
 // Many small cases on one browser: each gets a site and a tab of its own.
 import assert from 'node:assert/strict';
+import { differs } from './differences.mjs';
 import { page, serve } from './site.mjs';
 import { user } from './toolpage.mjs';
 
@@ -71,6 +72,7 @@ export async function stage(t, me = user(t)) {
   }
   const bystander = await open((await serve(t, { '/': page(PING) })).url());
   const scene = (name, routes, body) =>
+    differs(t, name) ||
     t.test(name, { timeout: SCENE_LIMIT_MS }, async (t) => {
       const site = await serve(t, typeof routes === 'string' ? { '/': routes } : routes);
       const tab = await open(site.url());

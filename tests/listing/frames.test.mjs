@@ -45,7 +45,7 @@ test('frames that may have tools', async (t) => {
       embedding(frame('/guest', 'sandbox="allow-scripts allow-same-origin"')),
       'origin',
     ],
-    'in a shadow root': [
+    'in a declared closed shadow root': [
       embedding(`<div><template shadowrootmode="closed">${frame('//other/guest')}</template></div>`),
       'otherOrigin',
     ],

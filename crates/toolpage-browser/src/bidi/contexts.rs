@@ -99,6 +99,12 @@ impl Contexts {
         let frame: FrameId = text(&params["context"]).into();
         match module {
             "script" => self.script_event(name, &mut params, frame),
+            // Nobody is there to type a password, so the page gets the server's refusal.
+            "network" if name == "authRequired" => {
+                let cancel = serde_json::json!({"request": params["request"]["request"], "action": "cancel"});
+                self.link.send(None, "network.continueWithAuth", cancel);
+                Some(())
+            }
             "network" => self.network_event(name, &params, &frame),
             _ => self.context_event(name, &params, frame),
         }

@@ -15,11 +15,12 @@ pub(crate) use contexts::Contexts;
 use crate::browser::{Context, Protocol};
 use crate::{Error, Sent, Tab};
 
-const EVENTS: [&str; 8] = [
+const EVENTS: [&str; 9] = [
     "browsingContext",
     "script.message",
     "script.realmCreated",
     "script.realmDestroyed",
+    "network.authRequired",
     "network.beforeRequestSent",
     "network.responseStarted",
     "network.responseCompleted",
@@ -59,7 +60,7 @@ impl Protocol for Arc<Contexts> {
                 json!({"functionDeclaration": self.script, "arguments": channel}),
             ),
             // An intercept cannot be limited to documents.
-            order("network.addIntercept", json!({"phases": ["beforeRequestSent"]})),
+            order("network.addIntercept", json!({"phases": ["beforeRequestSent", "authRequired"]})),
         ]);
         // Older versions lack this command, and save to the scratch folder instead.
         self.link.send(None, "browser.setDownloadBehavior", json!({"downloadBehavior": {"type": "denied"}}));
@@ -78,8 +79,9 @@ impl Protocol for Arc<Contexts> {
 
     fn new_tab<'a>(&'a self, context: Option<&'a Context>) -> BoxFuture<'a, Result<Tab, Error>> {
         Box::pin(async move {
+            // A tab behind another would be hidden.
             let params =
-                json!({"type": "tab", "userContext": context.map_or("default", |context| &context.id)});
+                json!({"type": "window", "userContext": context.map_or("default", |context| &context.id)});
             let created: Value = self.link.request(None, "browsingContext.create", params).await?;
             Ok(tab::Top::tab(self.clone(), text(&created["context"]).into()))
         })

@@ -37,6 +37,11 @@ pub(super) fn write_preferences(profile: &Profile) -> io::Result<()> {
         "browser.sessionhistory.max_total_viewers": 0,
         "network.prefetch-next": false,
         "dom.security.https_first": false,
+        // Lets the bridge see which call an `await` belongs to.
+        "javascript.options.asyncstack_capture_debuggee_only": false,
+        // Screens of Firefox's own, which would pause a page or hide its text.
+        "print.enabled": false,
+        "devtools.jsonview.enabled": false,
         // Services that a host of tools has no use for.
         "browser.startup.page": 0,
         "browser.newtabpage.enabled": false,

@@ -141,7 +141,9 @@ impl Run {
                     navigation = current(&page.state())
                         .filter(|now| now.sequence == navigation.sequence)
                         .unwrap_or(navigation);
-                    page.settle(&self.settling(None)).await;
+                    if navigation.broke_off().is_none() {
+                        page.settle(&self.settling(None)).await;
+                    }
                 }
                 let sequence = navigation.sequence;
                 navigation.posted |= decisive.as_ref().is_some_and(|earlier| earlier.posted);
@@ -190,7 +192,7 @@ impl Run {
                 overrule(reply, self.interrupted(interruption, "the page that the call went to did not load"))
             }
             Ok(_) if is_new_tab && page.closed_itself() => {
-                reply.noting("The call opened a new tab, which has closed again.")
+                reply.noting("The call opened a new tab, which has closed again, so the page gave no result.")
             }
             Ok(_) if let Some(reason) = gone => {
                 overrule(reply, unknown(&format!("{reason} while the call was navigating")))

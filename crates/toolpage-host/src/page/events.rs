@@ -77,6 +77,9 @@ impl Page {
             }
             Event::LoadingStopped { frame, is_idle } => stop_loading(state, &frame, is_idle),
             Event::RealmCreated { realm, origin } => {
+                if let Some(frame) = state.frames.get_mut(realm.frame()) {
+                    frame.displaced = frame.realm.take().map(|earlier| (earlier, frame.origin.clone()));
+                }
                 if let Some(frame) = state.set_realm(realm.frame(), Some(realm.clone())) {
                     // The blank page that a tab begins with is about to be replaced.
                     let is_start =
@@ -87,9 +90,7 @@ impl Page {
                     }
                 }
             }
-            Event::RealmGone { realm } if state.frame_of(&realm).is_some() => {
-                state.set_realm(realm.frame(), None);
-            }
+            Event::RealmGone { realm } => self.lose_realm(state, &realm),
             Event::Message { realm, text } if state.frame_of(&realm).is_some() => match parse_lossy(&text) {
                 Ok(Message::Tools(report)) => state.take_report(realm.frame(), report),
                 Ok(Message::Navigates(number)) => state.claim(realm.frame(), number),
@@ -139,6 +140,18 @@ impl Page {
             }
             _ => {}
         }
+    }
+
+    fn lose_realm(&self, state: &mut State, realm: &Realm) {
+        let Some(frame) = state.frames.get_mut(realm.frame()) else { return };
+        frame.displaced.take_if(|(displaced, _)| displaced == realm);
+        if frame.realm.as_ref() != Some(realm) {
+            return;
+        }
+        let (earlier, origin) = frame.displaced.take().unzip();
+        frame.origin = origin.unwrap_or_else(|| frame.origin.clone());
+        state.set_realm(realm.frame(), earlier.clone());
+        earlier.into_iter().for_each(|earlier| self.greet(state, earlier));
     }
 
     fn greet(&self, state: &State, realm: Realm) {

@@ -62,6 +62,9 @@ pub(crate) struct Frame {
     pub loading: bool,
     pub realm: Option<Realm>,
     pub origin: String,
+    /// A live realm that a later one has displaced, with its origin. Two processes report separately, so the
+    /// later one may be that of a blank document which has in fact been replaced already.
+    pub displaced: Option<(Realm, String)>,
     /// Whether Permissions Policy allows tools, once the browser has said.
     pub permitted: Option<bool>,
     /// Its `Permissions-Policy` header.
@@ -109,6 +112,7 @@ impl Frame {
             loading: false,
             realm: None,
             origin: "null".to_owned(),
+            displaced: None,
             permitted: None,
             permissions: None,
             tools: FrameTools::default(),
@@ -253,7 +257,12 @@ impl State {
         }
         let is_known = current.as_ref().is_some_and(|current| current.id == loader);
         if !is_known && !current.is_some_and(|current| current.expires().is_some() || current.start_over()) {
-            self.request_navigation(id, false);
+            // Not every browser says that a form asked for it.
+            let by_form = self
+                .open_claim
+                .and_then(|number| self.running.get(&number))
+                .is_some_and(|call| call.form.is_some());
+            self.request_navigation(id, by_form);
         }
         let navigation = self.frames.get_mut(id)?.navigation.as_mut()?;
         if !is_known {
@@ -308,9 +317,17 @@ impl State {
 
     /// Gives the next navigation to a call of that frame.
     pub fn claim(&mut self, frame: &FrameId, number: u64) {
-        if let Some(call) = self.running.get_mut(&number).filter(|call| call.frame == *frame) {
-            call.claimed = true;
-            self.open_claim = Some(number);
+        let Some(call) = self.running.get_mut(&number).filter(|call| call.frame == *frame) else { return };
+        call.claimed = true;
+        self.open_claim = Some(number);
+        // The page's word and the browser's travel separately, so the navigation may have been reported first.
+        for id in [frame, &self.top] {
+            let navigation = self.frames.get_mut(id).and_then(|frame| frame.navigation.as_mut());
+            if let Some(navigation) = navigation
+                .filter(|navigation| navigation.stage == Stage::Started && navigation.status.is_none())
+            {
+                navigation.owner.get_or_insert(number);
+            }
         }
     }
 

@@ -67,6 +67,7 @@ async fn examine(checks: &mut Checks, flags: &HostFlags, home: &Home) -> Option<
     checks.pass("browser", format!("{product} at {place}"));
     let sandbox = match settings.launch.arguments.iter().any(|argument| argument == "--no-sandbox") {
         _ if settings.launch.running.is_some() => "as that browser was started",
+        _ if product.starts_with("Firefox") => "as Firefox sets it",
         _ if is_root() => {
             "off, because a browser cannot sandbox itself as root; run as another user to have it"
         }
