@@ -56,7 +56,7 @@ function isAwaited({ owner, due, callback, rhythm }: Timer, call: Running): bool
 
 function hasLooseEnds(call: Running): boolean {
   if (call.silent && call.operations > 0) return true;
-  if (call.expectsNavigation && now() < (call.endedAt ?? 0) + NAVIGATION_START_MS) return true;
+  if (call.leaves === location.href && now() < (call.endedAt ?? 0) + NAVIGATION_START_MS) return true;
   for (const timer of timers.values()) if (isAwaited(timer, call)) return true;
   return false;
 }
@@ -66,7 +66,7 @@ async function conclude(call: Running, reply: Reply): Promise<string> {
   await enter(call);
   call.endedAt = now();
   call.silent = reply.end === 'nothing';
-  call.expectsNavigation ||= call.submission?.defaultPrevented === false;
+  if (call.submission?.defaultPrevented === false) call.leaves ??= location.href;
   const ran = !['stale', 'rejected', 'void'].includes(reply.end);
   const lingers =
     ran &&
@@ -132,7 +132,6 @@ export async function call(id: number, name: string, revision: number, input: st
     controller,
     queuedTask: false,
     operations: 0,
-    expectsNavigation: false,
   };
   running.set(id, current);
   watchFormChanges(hasCalls);

@@ -11,8 +11,8 @@ export interface Call {
   submission?: Event;
   /** Its requests and other asynchronous operations that have not ended. */
   operations: number;
-  /** It did something that the browser turns into a navigation a moment later. */
-  expectsNavigation: boolean;
+  /** The address at which it did something that the browser turns into a navigation a moment later. */
+  leaves?: string;
 }
 
 /** How many `await`s in a row still belong to the call. Counting microtasks keeps it from leaking into the next task. */

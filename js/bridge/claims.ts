@@ -12,7 +12,7 @@ export function claimNavigation(call: Call | undefined = cause()): void {
 }
 
 export function expectNavigation(call: Call | undefined = cause()): void {
-  if (call) call.expectsNavigation = true;
+  if (call) call.leaves = location.href;
   claimNavigation(call);
 }
 
@@ -20,11 +20,11 @@ export function claimSubmission(call: Call, event: Event): void {
   call.submission = event;
   claimNavigation(call);
   // A submission that the page took over goes nowhere, so a navigation after it is not the call's doing.
-  turn().then(() => event.defaultPrevented && !call.expectsNavigation && tell({ stays: call.id }));
+  turn().then(() => event.defaultPrevented && call.leaves === undefined && tell({ stays: call.id }));
 }
 
 function onNavigate(event: NavigateEvent): void {
-  if (!event.destination.sameDocument) claimNavigation();
+  if (!event.destination.sameDocument) expectNavigation();
 }
 
 // These two may aim at another tab or frame, and then this document gets no `navigate` event.

@@ -15,6 +15,7 @@ export { readContent, readText } from './content.ts';
 export { diagnose } from './diagnosis.ts';
 export { recover } from './registry.ts';
 export { settle } from './settle.ts';
+export { finishRequests } from './work.ts';
 
 /** For a document that arrived without this script running again. */
 export function reintroduce(): void {

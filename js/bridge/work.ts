@@ -19,6 +19,8 @@ export const beats = new Map<string, number>();
 const MOST_RHYTHMS = 1000;
 
 let operations = 0;
+/** Those that calls have made. */
+let requests = 0;
 let hasWorker = false;
 let waiters: (() => void)[] = [];
 
@@ -45,11 +47,18 @@ export function progress(deadline: number): Promise<void> {
   });
 }
 
+/** Waits for the requests that calls have made, which the browser may not have reported yet. */
+export async function finishRequests(budgetMs: number): Promise<void> {
+  const deadline = now() + budgetMs;
+  while (requests > 0 && now() < deadline) await progress(deadline);
+}
+
 /** Counts an operation until the returned function is called. The host follows requests itself. */
 export function begin(kind: 'local' | 'request'): () => void {
   const owner = cause();
   const count = (step: number): void => {
     if (kind === 'local') operations += step;
+    else requests += step;
     if (owner) owner.operations += step;
   };
   count(1);

@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { eventually, processesOf } from '../lib/processes.mjs';
 import { assertDone, assertEnded, form, OTHER, PING, patient, stage } from '../lib/scenes.mjs';
 import { page, serve } from '../lib/site.mjs';
-import { outcomeOf, textOf, user } from '../lib/toolpage.mjs';
+import { outcomeOf, PLATFORM, textOf, user } from '../lib/toolpage.mjs';
 
 // The requests are synchronous, so that they get out even though the page then sticks or closes.
 const TOOLS = page(
@@ -115,11 +115,9 @@ test('over MCP', async (t) => {
     assert.deepEqual(JSON.parse(textOf(await call('events'))), ['toolactivated hang', 'toolcancel hang']);
   });
 
-  await t.test('cancelling frees a form, and stops a loop', async () => {
+  await t.test('cancelling frees a form', async () => {
     await cancel('send', { q: 'hang' });
     assert.equal(textOf(await call('send', { q: 'next' })), 'next');
-    await cancel('loop');
-    assert.equal(textOf(await call('ping')), 'pong');
   });
 
   await t.test('calls overlap, and each gets its own answer', async () => {
@@ -138,6 +136,12 @@ test('over MCP', async (t) => {
 
   // The client reports any answer to a cancelled request, and any progress that it did not ask for.
   assert.deepEqual(errors, []);
+
+  await t.test('cancelling stops a loop or, where the browser cannot, closes its page', async () => {
+    await cancel('loop');
+    const after = textOf(await call('ping'));
+    assert.match(after, PLATFORM === 'firefox' ? /stuck in a script/ : /^pong$/);
+  });
 });
 
 test("Ctrl-C aborts the tool's signal, and the outcome is unknown", async (t) => {

@@ -8,7 +8,7 @@ use toolpage_core::{Answer, Json, Outcome, Permission, Question, QuestionKind, R
 use super::Progress;
 use super::run::Run;
 use crate::Approval;
-use crate::page::{Found, State};
+use crate::page::{Found, Frame, State};
 
 /// A question that is open.
 pub(super) struct Asking {
@@ -149,9 +149,13 @@ pub(super) fn addresses(state: &State, found: &Found) -> Addresses {
 fn what_changed(state: &State, found: &Found, shown_at: &Addresses) -> Option<&'static str> {
     let current = state.catalog().by_name.get(&found.tool.name);
     let document = state.frames.get(found.realm.frame()).map(|frame| frame.document);
+    let is_leaving = [&state.top, found.realm.frame()]
+        .into_iter()
+        .filter_map(|id| state.frames.get(id))
+        .any(Frame::is_navigating);
     if state.gone.is_some() {
         state.gone
-    } else if addresses(state, found) != *shown_at || document != Some(found.document) {
+    } else if addresses(state, found) != *shown_at || is_leaving || document != Some(found.document) {
         Some("the page navigated")
     } else if current.is_none_or(|current| current.realm != found.realm || current.revision != found.revision)
     {

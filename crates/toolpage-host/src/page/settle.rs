@@ -113,14 +113,26 @@ impl Page {
         settled
     }
 
-    /// Waits, for at most `wait`, until the writes that the page has under way have been answered.
+    /// Waits, for at most `wait`, until the page's writes and its calls' requests have been answered.
     /// Closing it sooner could lose what a tool sent without waiting for the answer.
     pub async fn finish_requests(&self, wait: Duration) {
         let is_answered = |state: &State| {
             (state.gone.is_some() || state.requests.open().all(|request| !request.is_unanswered_write))
                 .then_some(())
         };
-        let _ = tokio::time::timeout(wait, self.until(is_answered)).await;
+        let in_page = self
+            .state()
+            .top()
+            .realm
+            .as_ref()
+            .map(|realm| self.tab().invoke(realm, "finishRequests", vec![milliseconds(wait)]));
+        let both = async {
+            if let Some(in_page) = in_page {
+                let _ = in_page.await;
+            }
+            self.until(is_answered).await;
+        };
+        let _ = tokio::time::timeout(wait, both).await;
     }
 
     /// Asks each frame's bridge to wait for the work that only it can see.

@@ -39,7 +39,7 @@ pub async fn call(arguments: CallArguments, home: &Home, output: &Output) -> Res
     }
     reply.page = reply.page.filter(|_| venue.is_kept());
     let exit_code = output.reply(&reply);
-    venue.leave(!matches!(reply.outcome, Outcome::Invalid | Outcome::Denied)).await;
+    venue.leave(matches!(reply.outcome, Outcome::Done | Outcome::Failed)).await;
     Ok(exit_code)
 }
 

@@ -118,7 +118,7 @@ impl Service {
     /// Ends a one-shot command's browser, after the requests that its page has under way.
     pub async fn finish(&self, wait: Duration, withdrawn: &CancellationToken) {
         for host in self.hosts() {
-            for page in host.pages() {
+            for page in host.pages().iter().filter(|_| !wait.is_zero()) {
                 withdrawn.run_until_cancelled(page.finish_requests(wait)).await;
             }
             host.shutdown().await;
