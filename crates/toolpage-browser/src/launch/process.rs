@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
+use tokio::process::ChildStderr;
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
@@ -13,7 +14,7 @@ use toolpage_core::text::{clip, printable};
 use url::Url;
 
 use super::profile::{Profile, unwritable};
-use super::system::{self, Commands, Guard, Replies, Spawned};
+use super::system::{self, Commands, Guard, Replies};
 use super::{Launch, chromium, firefox};
 use crate::Error;
 
@@ -25,6 +26,13 @@ pub(crate) struct Process {
     profile: Profile,
     guard: Guard,
     log: Mutex<Option<JoinHandle<String>>>,
+}
+
+pub(super) struct Spawned {
+    pub guard: Guard,
+    pub commands: Commands,
+    pub replies: Replies,
+    pub errors: ChildStderr,
 }
 
 /// How a browser is spoken to.

@@ -9,9 +9,10 @@ use std::{env, fs, io};
 
 use command_fds::{CommandFdExt, FdMapping};
 use tokio::net::unix::pipe;
-use tokio::process::{ChildStderr, ChildStdin, Command};
+use tokio::process::{ChildStdin, Command};
 use tokio::sync::watch;
 
+use super::process::Spawned;
 use super::profile::Profile;
 
 pub(crate) type Commands = pipe::Sender;
@@ -26,13 +27,6 @@ kill -s KILL -- "-$1"; rm -rf -- "$2" || { sleep 1; rm -rf -- "$2"; }"#;
 /// The browser puts a socket in its temporary folder, and a socket's path has about a hundred bytes.
 const LONGEST_TEMPORARY_FOLDER: usize = 50;
 const ENOUGH_SHARED_MEMORY: u64 = 1 << 30;
-
-pub(super) struct Spawned {
-    pub guard: Guard,
-    pub commands: Commands,
-    pub replies: Replies,
-    pub errors: ChildStderr,
-}
 
 /// A second, tiny process that cleans up after the browser, whatever becomes of ours.
 pub(super) struct Guard {

@@ -8,12 +8,13 @@ use std::time::Duration;
 use std::{env, fs, io};
 
 use tokio::fs::File;
-use tokio::process::{ChildStderr, Command};
+use tokio::process::Command;
 use tokio::sync::{Notify, watch};
 use tokio::time::{sleep, timeout};
 use win32job::{ExtendedLimitInfo, Job};
 use windows_sys::Win32::Foundation::{HANDLE_FLAG_INHERIT, SetHandleInformation};
 
+use super::process::Spawned;
 use super::profile::Profile;
 
 pub(crate) type Commands = File;
@@ -23,13 +24,6 @@ pub(crate) type Replies = File;
 const SAVE_LIMIT: Duration = Duration::from_secs(10);
 /// A file cannot be removed until the last process that has it open has ended.
 const REMOVAL_TRIES: usize = 50;
-
-pub(super) struct Spawned {
-    pub guard: Guard,
-    pub commands: Commands,
-    pub replies: Replies,
-    pub errors: ChildStderr,
-}
 
 /// Holds the browser in a job, which the system ends when we do. If we are killed, the next launch removes the folder.
 pub(super) struct Guard {

@@ -5,9 +5,10 @@ use std::time::Duration;
 use toolpage_core::envelope::{Envelope, reported_error};
 use toolpage_core::{Json, Outcome, Reply, Tool};
 
-use super::exchange::{Exchanged, Seat};
+use super::exchange::Exchanged;
 use super::person::void;
 use super::run::{Interruption, Run, invalid};
+use super::seat::Seat;
 use crate::BrowserError;
 use crate::bridge::{End, Step, milliseconds};
 use crate::page::{Found, State};

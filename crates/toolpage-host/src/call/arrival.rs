@@ -6,8 +6,8 @@ use toolpage_browser::FrameId;
 use toolpage_core::{Outcome, Reply};
 
 use super::aftermath::{undeliverable, unknown};
-use super::exchange::Seat;
 use super::run::{Interruption, Run};
+use super::seat::Seat;
 use crate::bridge::{End, Step};
 use crate::page::{Found, Frame, Navigation, Stage, State};
 use crate::{LoadFailure, Page};

@@ -1,119 +1,14 @@
 //! The time that a call spends in the page: from handing it over to the first thing that ends it.
 
-use std::time::Duration;
-
-use tokio::time::{Instant, sleep_until, timeout};
-use toolpage_browser::{Realm, Sent};
+use tokio::time::{Instant, sleep_until};
 use toolpage_core::{Answer, Json, QuestionKind, Reply};
 
 use super::person::{Addresses, Asking, addresses, denied, void};
 use super::run::{Interruption, Run};
+use super::seat::Seat;
 use crate::bridge::{End, Step};
-use crate::page::{Dialog, Found, Running, State};
-use crate::{Approval, BrowserError, Page};
-
-/// A page that cannot take an abort within this time is in a loop.
-const ABORT_LIMIT: Duration = Duration::from_millis(500);
-/// It gets this much longer where stopping it would cost another call, or the page itself.
-const STUCK_LIMIT: Duration = Duration::from_secs(5);
-
-/// A call's place in the page. A form has one, because two calls would fill it at once.
-pub(super) struct Seat {
-    page: Page,
-    pub number: u64,
-    pub had_to_wait: bool,
-    /// The page's movements up to this one are not the call's.
-    mark: std::sync::atomic::AtomicU64,
-}
-
-impl Seat {
-    pub async fn take(page: Page, number: u64, found: &Found) -> Self {
-        let form = found.tool.form.as_ref().map(|_| found.tool.name.clone());
-        let holder = |state: &State| {
-            let mut holders = state.running.iter().filter(|(_, call)| call.form == form);
-            form.as_ref()
-                .and_then(|_| holders.next())
-                .map(|(number, call)| (*number, call.awaits_submit && !call.superseded))
-        };
-        let mut had_to_wait = false;
-        loop {
-            let mark = page.change_quietly(|state| {
-                holder(state).is_none().then(|| {
-                    state.running.insert(
-                        number,
-                        Running::new(found.realm.frame().clone(), found.tool.origin.clone(), form.clone()),
-                    );
-                    state.sequence
-                })
-            });
-            if let Some(mark) = mark {
-                return Self { page, number, had_to_wait, mark: mark.into() };
-            }
-            had_to_wait = true;
-            // A form that waits for a person could do so for minutes, so the later call takes it over.
-            let waiting = page
-                .until(|state| {
-                    holder(state).map_or(Some(None), |(other, waits)| waits.then_some(Some(other)))
-                })
-                .await;
-            page.change(|state| {
-                waiting
-                    .and_then(|other| state.running.get_mut(&other))
-                    .into_iter()
-                    .for_each(|other| other.superseded = true)
-            });
-        }
-    }
-
-    pub fn mark(&self) -> u64 {
-        self.mark.load(std::sync::atomic::Ordering::Relaxed)
-    }
-
-    pub fn has_claimed(&self, state: &State) -> bool {
-        state.running.get(&self.number).is_some_and(|call| call.claimed)
-    }
-
-    pub fn notes(&self) -> Vec<String> {
-        self.page
-            .change_quietly(|state| {
-                state.running.get_mut(&self.number).map(|call| std::mem::take(&mut call.notes))
-            })
-            .unwrap_or_default()
-    }
-
-    fn set_awaits_submit(&self, awaits_submit: bool) {
-        self.page.change(|state| {
-            state
-                .running
-                .get_mut(&self.number)
-                .into_iter()
-                .for_each(|call| call.awaits_submit = awaits_submit)
-        });
-    }
-
-    /// From here on, nobody would put a dialog of this call's to a person.
-    fn stop_attending(&self) {
-        let had_dialog = self.page.change_quietly(|state| {
-            state.running.get_mut(&self.number).into_iter().for_each(|call| call.attending = false);
-            state.dialog.take_if(|dialog| dialog.owner == Some(self.number)).is_some()
-        });
-        if had_dialog {
-            self.page.tab().answer_dialog(None);
-        }
-    }
-}
-
-impl Drop for Seat {
-    fn drop(&mut self) {
-        let call = self.page.change_quietly(|state| {
-            state.stirred = Instant::now();
-            state.running.remove(&self.number)
-        });
-        if call.is_some_and(|call| call.form.is_some()) {
-            self.page.change(|_| {});
-        }
-    }
-}
+use crate::page::{Dialog, Found, State};
+use crate::{Approval, BrowserError};
 
 pub(super) enum Exchanged {
     Replied(Step),
@@ -247,7 +142,7 @@ impl Run {
                         void("the page navigated")
                     }
                     Ok(_) => {
-                        seat.mark.store(page.state().sequence, std::sync::atomic::Ordering::Relaxed);
+                        seat.mark_now();
                         drop(page.tab().invoke(&found.realm, "submit", vec![seat.number.into()]));
                         continue;
                     }
@@ -265,44 +160,5 @@ impl Run {
                 return Exchanged::Withheld(refusal);
             }
         }
-    }
-
-    /// Aborts the tool's signal, and frees the page if the tool has it stuck.
-    async fn abort(&self, seat: &Seat, found: &Found) {
-        let (page, tab) = (self.page(), self.page().tab());
-        if page.state().is_navigating_for(seat, found) && page.state().top().is_navigating() {
-            tab.stop_loading();
-        }
-        let mut aborted = tab.invoke(&found.realm, "abort", vec![seat.number.into()]);
-        if timeout(ABORT_LIMIT, &mut aborted).await.is_ok() {
-            return;
-        }
-        // The script that runs may be another call's, and merely slow.
-        let has_company = page.state().running.values().any(|call| call.attending);
-        let freeing = free(
-            page.clone(),
-            found.realm.clone(),
-            aborted,
-            if has_company { STUCK_LIMIT } else { Duration::ZERO },
-        );
-        if has_company { drop(tokio::spawn(freeing)) } else { freeing.await }
-    }
-}
-
-/// Stops the page's running script, unless `aborted` shows within `patience` that it has ended.
-async fn free(page: Page, realm: Realm, mut aborted: Sent<String>, patience: Duration) {
-    let is_held_up = || page.state().dialog.is_some() || page.state().top().is_navigating();
-    if timeout(patience, &mut aborted).await.is_ok() || is_held_up() {
-        return;
-    }
-    match page.tab().interrupt(&realm) {
-        Some(interrupted) => {
-            let _ = timeout(ABORT_LIMIT, async { tokio::join!(interrupted, aborted) }).await;
-            drop(page.tab().invoke(&realm, "recover", Vec::new()));
-        }
-        None if timeout(STUCK_LIMIT, aborted).await.is_err() => {
-            page.end("the page was closed because it was stuck in a script, which this browser cannot stop");
-        }
-        None => {}
     }
 }

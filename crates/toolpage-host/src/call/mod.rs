@@ -1,5 +1,6 @@
 //! A call, from its start to its one ending.
 
+mod abort;
 mod aftermath;
 mod arrival;
 mod exchange;
@@ -7,6 +8,7 @@ mod input;
 mod person;
 mod registry;
 mod run;
+mod seat;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};

@@ -7,8 +7,9 @@ use tokio::time::{Instant, sleep_until};
 use toolpage_core::text::{clip, closest, counted, quote};
 use toolpage_core::{Outcome, Reply, Tools, limits};
 
-use super::exchange::{Exchanged, Seat};
+use super::exchange::Exchanged;
 use super::person::void;
+use super::seat::Seat;
 use super::{Call, Calls, Ending, Input, Progress};
 use crate::bridge::End;
 use crate::log::Entry;

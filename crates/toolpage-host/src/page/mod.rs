@@ -3,6 +3,8 @@
 mod catalog;
 mod diagnosis;
 mod events;
+mod lifetime;
+mod loading;
 mod navigation;
 mod permission;
 mod requests;
@@ -10,15 +12,14 @@ mod settle;
 mod state;
 mod surroundings;
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::time::Duration;
 
 use tokio::sync::watch;
-use tokio::time::{Instant, timeout_at};
-use toolpage_browser::{FrameId, Sent, Tab};
+use tokio::time::Instant;
+use toolpage_browser::{Sent, Tab};
 use toolpage_core::{Listing, Permission, Reply, Tool, Tools};
-use url::Url;
 
 pub(crate) use catalog::Found;
 pub(crate) use navigation::{Navigation, Stage};
@@ -26,7 +27,7 @@ pub(crate) use settle::Settling;
 pub(crate) use state::{Dialog, Frame, Running, State};
 pub(crate) use surroundings::{Needs, Surroundings};
 
-use crate::{Call, CallOptions, Error, Input, LoadFailure, Timing, lock};
+use crate::{Call, CallOptions, Error, Input, Timing, lock};
 
 /// An open page. Cloning gives another handle to the same page.
 #[derive(Clone)]
@@ -40,8 +41,9 @@ struct Shared {
     surroundings: Surroundings,
     /// We opened the tab, and so may close it.
     is_ours: AtomicBool,
-    /// When it was last listed or called, and how long it may then stay open.
+    /// When it was last listed or called.
     used: Mutex<Instant>,
+    /// How long it may then stay open.
     unused_limit: OnceLock<Duration>,
 }
 
@@ -61,20 +63,6 @@ pub struct News {
     pub url: Option<String>,
     /// Its tools, if they have changed.
     pub tools: Option<Tools>,
-}
-
-impl Shared {
-    fn leave_tab(&self) {
-        if self.is_ours.load(Ordering::Relaxed) { self.tab.close() } else { self.tab.release() }
-    }
-}
-
-impl Drop for Shared {
-    fn drop(&mut self) {
-        if self.state.borrow().gone.is_none() {
-            self.leave_tab();
-        }
-    }
 }
 
 impl Page {
@@ -167,64 +155,6 @@ impl Page {
         News { url: moved.then(|| top.url.clone()), tools: changed.then(|| tools.clone()) }
     }
 
-    /// Has it close once it has been neither listed nor called for `limit`. So do the tabs that its calls open.
-    pub fn close_when_unused(&self, limit: Duration) {
-        let (page, mut ended) = (self.downgrade(), self.0.state.subscribe());
-        let _ = self.0.unused_limit.set(limit);
-        self.touch();
-        let watch = async move {
-            let mut expiry = Instant::now() + limit;
-            loop {
-                tokio::time::sleep_until(expiry).await;
-                let page = Page(page.upgrade()?);
-                let calls = page.0.surroundings.calls.upgrade()?;
-                if calls.find_running(|call| Arc::ptr_eq(&call.page().0, &page.0)).is_some() {
-                    page.touch();
-                }
-                expiry = *lock(&page.0.used) + limit;
-                if expiry <= Instant::now() {
-                    page.end("the page was closed because it was not being used");
-                    return Some(());
-                }
-            }
-        };
-        tokio::spawn(async move {
-            tokio::select! {
-                _ = watch => {}
-                _ = async { ended.wait_for(|state| state.gone.is_some()).await.is_ok() } => {}
-            }
-        });
-    }
-
-    pub(crate) fn touch(&self) {
-        *lock(&self.0.used) = Instant::now();
-    }
-
-    pub(crate) fn is_ours(&self) -> bool {
-        self.0.is_ours.load(Ordering::Relaxed)
-    }
-
-    /// Takes over a tab that one of this page's calls opened.
-    pub(crate) fn own_popup(&self, popup: &Page) {
-        popup.0.is_ours.store(true, Ordering::Relaxed);
-        self.0.unused_limit.get().into_iter().for_each(|limit| popup.close_when_unused(*limit));
-    }
-
-    /// Closes it, or only lets go of it if its tab was adopted. Its running calls end as `unknown`.
-    pub fn close(&self) {
-        self.end("the page was closed");
-    }
-
-    /// Whether it has been closed, or has crashed.
-    pub fn is_closed(&self) -> bool {
-        self.state().gone.is_some()
-    }
-
-    /// Waits until it has been closed, or has crashed.
-    pub async fn closed(&self) {
-        self.until(|state| state.gone.map(drop)).await;
-    }
-
     pub(crate) fn attach(tab: Tab, surroundings: Surroundings, is_ours: bool) -> (Self, Sent<()>) {
         let state = watch::Sender::new(State::new(tab.frame().clone(), surroundings.policy.clone()));
         let page = Self(Arc::new(Shared {
@@ -244,76 +174,6 @@ impl Page {
             }
         }));
         (page, ready)
-    }
-
-    /// Loads the first document, and waits until it has settled.
-    pub(crate) async fn load(&self, url: &Url, timing: Timing) -> Result<(), Error> {
-        let deadline = Instant::now() + timing.timeout;
-        let failed = |url: &str, failure| Error::Load { url: url.to_owned(), failure };
-        let arrive = async {
-            self.tab().navigate(url.as_str()).await?;
-            Ok::<_, Error>(self.navigation_end(self.tab().frame()).await)
-        };
-        let arrival = timeout_at(deadline, arrive)
-            .await
-            .map_err(|_| failed(url.as_str(), LoadFailure::Timeout(timing.timeout)))?;
-        self.check_open()?;
-        if let Some(navigation) = arrival?
-            && let Some(failure) = navigation.failure()
-        {
-            return Err(failed(&navigation.url, failure));
-        }
-        self.settle(&Settling {
-            wait: timing.wait,
-            limit: deadline.max(Instant::now() + timing.wait),
-            wanted: None,
-        })
-        .await;
-        self.check_open()?;
-        self.tab().forget_history();
-        self.news();
-        let state = self.state();
-        // Some hosts serve a working app with status 404.
-        match state.top().navigation.as_ref().and_then(Navigation::error_status) {
-            Some(status) if state.catalog().tools.is_empty() => {
-                Err(failed(&state.top().url, LoadFailure::Status(status)))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// Waits until the frame's navigation is no longer under way. `None` if it or the frame has gone.
-    pub(crate) async fn navigation_end(&self, frame: &FrameId) -> Option<Navigation> {
-        let mut changes = self.0.state.subscribe();
-        loop {
-            let expires = {
-                let state = changes.borrow_and_update();
-                let navigation =
-                    state.frames.get(frame).filter(|_| state.gone.is_none())?.navigation.as_ref()?;
-                if !navigation.is_under_way() {
-                    return Some(navigation.clone());
-                }
-                navigation.expires()
-            };
-            match expires {
-                Some(expires) => drop(timeout_at(expires, changes.changed()).await),
-                None => drop(changes.changed().await),
-            }
-        }
-    }
-
-    pub(crate) fn check_open(&self) -> Result<(), Error> {
-        let state = self.state();
-        state.gone.map_or(Ok(()), |reason| Err(Error::PageGone { url: state.top().url.clone(), reason }))
-    }
-
-    pub(crate) fn end(&self, reason: &'static str) {
-        if !self.is_closed() {
-            self.0.leave_tab();
-            self.change(|state| state.end(reason)).iter().for_each(Page::close);
-            lock(&self.0.told).tools = Tools::default();
-            self.0.surroundings.needs.release();
-        }
     }
 
     pub(crate) fn set_handle(&self, handle: String) {
