@@ -56,7 +56,8 @@ for (const browser of Object.keys(BROWSERS)) {
 }
 
 test('the guide gives these counts and every difference', () => {
-  const guide = fs.readFileSync(new URL('../../docs/polyfill.md', import.meta.url), 'utf8');
+  const padded = fs.readFileSync(new URL('../../docs/polyfill.md', import.meta.url), 'utf8');
+  const guide = padded.replace(/ +\|/g, ' |');
   const counts = Object.values(reports).map(({ results }) => {
     const all = Object.values(results);
     return `${all.filter((failure) => !failure).length} of ${all.length}`;
