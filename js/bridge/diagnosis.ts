@@ -2,7 +2,7 @@
 
 import { encodeOwn } from './natives.ts';
 import { messageOf } from './reply.ts';
-import { contextPrototype, isPolyfilled, sawEveryScript } from './runtime.ts';
+import { contextPrototype, hasLatePolyfill } from './runtime.ts';
 
 const MOST_PROBLEMS = 3;
 const LONGEST_PROBLEM = 300;
@@ -27,7 +27,7 @@ export function diagnose(): string {
   const incomplete = document.querySelector('form[toolname]:not([tooldescription])');
   return encodeOwn({
     secure: isSecureContext,
-    api: contextPrototype !== undefined && (sawEveryScript || !isPolyfilled),
+    api: contextPrototype !== undefined && !hasLatePolyfill(),
     problems: incomplete ? [...problems, 'a form has toolname but no tooldescription'] : problems,
   });
 }

@@ -222,6 +222,22 @@ test('frames come and go', async (t) => {
     assert.deepEqual([reply.url, namesOf(reply.tools)], [site.url('/receipt'), ['next']]);
   });
 
+  // A frame's start races with the browser's own bookkeeping, so it takes many to meet the losing order.
+  const CHURN = `tool('churn', async ({ count }) => {
+    for (let made = 0; made < count; made++) {
+      const frame = Object.assign(document.createElement('iframe'), { src: '/guest' });
+      await new Promise((onload) => document.body.append(Object.assign(frame, { onload })));
+      await frame.contentWindow.registered;
+      await frame.contentDocument.modelContext.getTools();
+      frame.remove();
+    }
+    return count;
+  });`;
+  const churning = { '/': page(CHURN), '/guest': page("var registered = tool('guest', () => 1);") };
+  await scene('every one of many new frames can register', churning, async ({ tab }) => {
+    assertDone(await tab.call('churn', 'count:=60'), 60);
+  });
+
   await scene('a twin does not take the name of one that has gone', routes, async ({ tab }) => {
     await tab.call('add', 'src=/guest?first');
     const [first] = await guestsOf(tab, 1);
