@@ -33,12 +33,18 @@ export function processesOf({ dir }) {
     .filter(({ state }) => state !== 'Z')
     .map(({ pid }) => ({
       pid,
+      name: read(() => fs.readFileSync(`/proc/${pid}/comm`, 'utf8')).trim(),
       command: read(() => fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8')).replaceAll('\0', ' '),
     }));
 }
 
+/** Firefox starts renderers ahead of need, and renames one when it is given a site. */
+const SPARE = 'Web Content';
+
 export const renderersOf = (user) =>
-  processesOf(user).filter(({ command }) => /--type=renderer|-contentproc .* tab ?$/.test(command));
+  processesOf(user).filter(
+    ({ name, command }) => name !== SPARE && /--type=renderer|-contentproc .* tab ?$/.test(command),
+  );
 
 export const browsersOf = (user) =>
   processesOf(user).filter(
