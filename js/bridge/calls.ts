@@ -9,7 +9,7 @@ import { client } from './older-shapes.ts';
 import { type Entry, executeTool, find, isDirty, sync, watchFormChanges } from './registry.ts';
 import { encode, messageOf, type Reply, returned, threw, withBody } from './reply.ts';
 import { contextOf } from './runtime.ts';
-import { progress, type Timer, timers } from './work.ts';
+import { hasLostRequest, progress, type Timer, timers } from './work.ts';
 
 interface Running extends Call {
   form?: FormCall;
@@ -68,6 +68,7 @@ async function conclude(call: Running, reply: Reply): Promise<string> {
   call.silent = reply.end === 'nothing';
   if (call.submission?.defaultPrevented === false) call.leaves ??= location.href;
   const ran = !['stale', 'rejected', 'void'].includes(reply.end);
+  if (reply.end === 'threw' && hasLostRequest(call)) return encode({ ...reply, end: 'severed' }, true);
   const lingers =
     ran &&
     (call.form !== undefined ||

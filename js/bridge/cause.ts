@@ -11,6 +11,8 @@ export interface Call {
   submission?: Event;
   /** Its requests and other asynchronous operations that have not ended. */
   operations: number;
+  /** One of its requests ended without a whole answer. */
+  lostRequest?: boolean;
   /** The address at which it did something that the browser turns into a navigation a moment later. */
   leaves?: string;
 }

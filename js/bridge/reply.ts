@@ -10,6 +10,7 @@ export interface Reply {
     | 'text' // returned something that the browser turned into the string `body`
     | 'nothing' // finished with no value
     | 'threw'
+    | 'severed' // threw after losing a request, which the browser may have cut off to leave the document
     | 'undeliverable' // finished, but its value cannot be sent
     | 'stale' // not run: the definition has changed
     | 'rejected' // not run: the form refused the input

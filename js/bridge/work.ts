@@ -102,6 +102,29 @@ function watchTimers(start: string, stop: string, pool: string): void {
   });
 }
 
+const sending = new Map<XMLHttpRequest, Call>();
+const isLost = ({ status, readyState, DONE }: XMLHttpRequest): boolean => readyState === DONE && status === 0;
+
+function onLoadEnd(this: XMLHttpRequest): void {
+  const owner = sending.get(this);
+  if (owner && isLost(this)) owner.lostRequest = true;
+  sending.delete(this);
+}
+
+/** A tool hears of a failed XMLHttpRequest, and may end, before `loadend`. */
+export const hasLostRequest = (call: Call): boolean =>
+  call.lostRequest || [...sending].some(([request, owner]) => owner === call && isLost(request));
+
+/** Marks the running call if `transfer` fails. */
+function noteLoss(transfer: unknown): Promise<unknown> {
+  const owner = cause();
+  if (!owner) return transfer as Promise<unknown>;
+  return (transfer as Promise<unknown>).catch((error) => {
+    owner.lostRequest = true;
+    throw error;
+  });
+}
+
 function watchPromises(holder: object | undefined, names: string[]): void {
   for (const name of names) {
     intercept(holder, name, (proceed) => (proceed() as Promise<unknown>).finally(begin('local')));
@@ -126,7 +149,9 @@ export function watchWork(): void {
   watchTimers('requestIdleCallback', 'cancelIdleCallback', 'idle');
 
   // A body that is read piece by piece is a stream, and is left out on purpose.
-  watchPromises(Response.prototype, ['json', 'text', 'arrayBuffer', 'blob', 'bytes']);
+  for (const name of ['json', 'text', 'arrayBuffer', 'blob', 'bytes']) {
+    intercept(Response.prototype, name, (proceed) => noteLoss(proceed()).finally(begin('local')));
+  }
   watchPromises(globalThis.WebAssembly, [
     'compile',
     'compileStreaming',
@@ -143,11 +168,15 @@ export function watchWork(): void {
   watchPromises(globalThis.CacheStorage?.prototype, ['open', 'match']);
 
   intercept(window, 'fetch', (proceed) =>
-    cause() ? (proceed() as Promise<unknown>).finally(begin('request')) : proceed(),
+    cause() ? noteLoss(proceed()).finally(begin('request')) : proceed(),
   );
   intercept(XMLHttpRequest.prototype, 'send', (proceed, request) => {
     const result = proceed();
-    if (cause() && request.readyState !== request.DONE) watchUntil(request, ['loadend'], 'request');
+    const owner = cause();
+    if (!owner || request.readyState === request.DONE) return result;
+    watchUntil(request, ['loadend'], 'request');
+    sending.set(request, owner);
+    request.addEventListener('loadend', onLoadEnd);
     return result;
   });
   for (const [holder, name, endings] of [

@@ -90,6 +90,39 @@ test('a call cut off by a navigation that it did not cause is unknown', async (t
     });
   }
 
+  // The browser may fail the request before it drops the document, and the tool then has time to throw.
+  const requests = {
+    fetch: "await fetch('/hold/order', { method: 'POST' });",
+    "fetch's body": "await (await fetch('/partial')).json();",
+    XMLHttpRequest: `await new Promise((onload, onerror) => {
+      const request = Object.assign(new XMLHttpRequest(), { onload, onerror, onabort: onerror });
+      request.open('POST', '/hold/order');
+      request.send();
+    });`,
+  };
+  for (const [name, code] of Object.entries(requests)) {
+    const routes = {
+      // `stop()` cuts off requests in every browser, as leaving does in some.
+      '/': page(`tool('order', async () => { ${code} }); tool('go', () => { stop(); ${LEAVE} })`),
+      '/partial': (_request, response) => response.writeHead(200, { 'content-type': 'text/json' }).write('['),
+      '/next': NEXT,
+    };
+    await scene(`another call, which cuts off its ${name}`, routes, async ({ site, tab }) => {
+      const call = tab.call('order');
+      await site.requested(code.includes('/partial') ? '/partial' : '/hold/order');
+      assertDone(await tab.call('go'), 'Arrived');
+      assertEnded(await call, 'unknown', /navigated/);
+    });
+  }
+
+  const unreachable = {
+    '/': page("tool('order', () => fetch('/drop').catch(() => Promise.reject('No connection')))"),
+    '/drop': (request) => request.socket.destroy(),
+  };
+  await scene('but a request that fails on a page that stays is failed', unreachable, async ({ tab }) => {
+    assertEnded(await tab.call('order'), 'failed', /^No connection$/);
+  });
+
   await scene(
     'what an earlier call left behind',
     {

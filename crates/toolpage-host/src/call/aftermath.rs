@@ -5,6 +5,7 @@ use std::time::Duration;
 use toolpage_core::envelope::{Envelope, reported_error};
 use toolpage_core::{Json, Outcome, Reply, Tool};
 
+use super::arrival::Destination;
 use super::exchange::Exchanged;
 use super::person::void;
 use super::run::{Interruption, Run, invalid};
@@ -32,6 +33,19 @@ pub(super) fn undeliverable(reason: &str) -> Reply {
     )
 }
 
+impl State {
+    /// Why the tool's document has gone, or is about to.
+    fn departure(&self, seat: &Seat, found: &Found) -> Option<&'static str> {
+        let is_leaving = matches!(self.destination(seat, found), Some(Destination::Frame(..)));
+        match self.frames.get(found.realm.frame()) {
+            _ if self.gone.is_some() => self.gone,
+            _ if is_leaving => Some("the page navigated"),
+            Some(frame) if frame.realm.as_ref() == Some(&found.realm) => None,
+            _ => Some("the tool's frame went away"),
+        }
+    }
+}
+
 impl Run {
     pub(super) fn interrupted(&self, interruption: Interruption, what: &str) -> Reply {
         unknown(&match interruption {
@@ -56,7 +70,8 @@ impl Run {
             End::Value(value) => judge(value, &found.tool),
             End::Text(text) => Reply::done(text).noting("The value is the browser's own text of the result, since the tool could only be reached through the browser. Its type and digits may differ from the tool's."),
             End::Nothing => Reply::done(Json::null()),
-            End::Threw(message) => Reply::ended(Outcome::Failed, message),
+            End::Severed(_) if let Some(reason) = self.page().state().departure(seat, found) => unknown(&format!("{reason} before the tool's request was answered")),
+            End::Threw(message) | End::Severed(message) => Reply::ended(Outcome::Failed, message),
             End::Undeliverable(reason) => undeliverable(&reason),
             End::Rejected(reason) if found.tool.form.is_none() => return invalid(format!("the browser will not run this tool: {reason}")),
             End::Rejected(reason) => return invalid(format!("the form refused the input: {reason}")),
