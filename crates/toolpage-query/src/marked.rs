@@ -1,0 +1,20 @@
+//! A page's text is stored once, as Markdown in which the syntax is marked, so that it also reads as plain text.
+
+/// Starts a run of syntax.
+pub const OPEN: char = '\u{1}';
+/// Ends it.
+pub const CLOSE: char = '\u{2}';
+/// Within syntax, stands for the path of the site's root.
+pub const ROOT: char = '\u{3}';
+
+/// The text without its syntax.
+pub fn plain(marked: &str) -> String {
+    let mut runs = marked.split(OPEN);
+    let first = runs.next();
+    first.into_iter().chain(runs.filter_map(|run| Some(run.split_once(CLOSE)?.1))).collect()
+}
+
+/// The Markdown, for a site whose root is at `root`.
+pub fn markdown(marked: &str, root: &str) -> String {
+    marked.replace([OPEN, CLOSE], "").replace(ROOT, root)
+}

@@ -1,0 +1,84 @@
+//! Listing a site's pages, and reading one.
+
+pub mod directory;
+pub mod store;
+
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
+use serde_json::{Value, json};
+
+use crate::input::Input;
+use crate::table::MOST_ITEMS;
+use crate::{Files, Request, Stop, listing, marked};
+use directory::Directory;
+
+const ESCAPED: &AsciiSet =
+    &CONTROLS.add(b' ').add(b'"').add(b'#').add(b'%').add(b'<').add(b'>').add(b'?').add(b'\\').add(b'`');
+
+/// The URL of the page at `path`, on a site whose root is at `root`.
+pub fn url_of(root: &str, path: &str) -> String {
+    format!("{root}{}", utf8_percent_encode(path, ESCAPED))
+}
+
+/// The path from the site's root that `url` means.
+fn path_of(url: &str, request: Request<'_>) -> Result<String, Stop> {
+    let url = url.trim();
+    let local =
+        url.strip_prefix(request.origin).filter(|rest| rest.is_empty() || rest.starts_with(['/', '?', '#']));
+    let path = local.unwrap_or(url).split(['?', '#']).next().unwrap_or_default();
+    if path.contains("://") || path.starts_with("//") {
+        let url = Value::from(url);
+        return Err(Stop::Input(format!(
+            "{url} is not on this site. Give a path, such as {}.",
+            request.root
+        )));
+    }
+    let decoded = |text| percent_decode_str(text).decode_utf8_lossy();
+    let (path, root) = (decoded(path), decoded(request.root));
+    let within =
+        path.strip_prefix(root.trim_end_matches('/')).filter(|rest| rest.is_empty() || rest.starts_with('/'));
+    Ok(within.unwrap_or(&path).trim_start_matches("./").trim_start_matches('/').to_owned())
+}
+
+pub(crate) fn read(
+    folder: &str,
+    request: Request<'_>,
+    input: &Input<'_>,
+    files: &Files,
+) -> Result<String, Stop> {
+    let url = input.text("url").unwrap_or_default();
+    let path = path_of(url, request)?;
+    // Hosts serve one page under several spellings.
+    let short = path
+        .strip_suffix("index.html")
+        .filter(|rest| rest.is_empty() || rest.ends_with('/'))
+        .unwrap_or(&path);
+    let stem = short.trim_end_matches('/').trim_end_matches(".html");
+    let directory = Directory::open(folder, files)?;
+    for spelling in [short.to_owned(), format!("{stem}/"), format!("{stem}.html")] {
+        if let Some(id) = directory.find(&spelling)? {
+            return Ok(Value::from(marked::markdown(&store::whole_text(folder, id, files)?, request.root))
+                .to_string());
+        }
+    }
+    Err(Stop::Input(format!(
+        "the site has no page {}. Take a url from a search or from the list of pages.",
+        Value::from(url)
+    )))
+}
+
+pub(crate) fn list(
+    folder: &str,
+    request: Request<'_>,
+    input: &Input<'_>,
+    files: &Files,
+) -> Result<String, Stop> {
+    let prefix = path_of(input.text("prefix").unwrap_or_default(), request)?;
+    let (offset, limit) = (input.count("offset"), input.count("limit").min(MOST_ITEMS));
+    let wanted = offset..offset.saturating_add(limit);
+    let (total, pages) = Directory::open(folder, files)?.select(&prefix, input.text("language"), wanted)?;
+    let item = |page: &directory::Listed<'_>| {
+        json!({"url": url_of(request.root, page.path), "title": page.title, "language": page.language})
+            .to_string()
+    };
+    Ok(listing(total, offset, &pages.iter().map(item).collect::<Vec<_>>()))
+}
