@@ -4,7 +4,7 @@ import { awaitAs, type Call, enter, forget } from './cause.ts';
 import { claimNavigation } from './claims.ts';
 import { type FormCall, runForm } from './form-call.ts';
 import { withNumbersAsText } from './form-values.ts';
-import { now, parse, turn } from './natives.ts';
+import { isFirefox, now, parse, turn } from './natives.ts';
 import { client } from './older-shapes.ts';
 import { type Entry, executeTool, find, isDirty, sync, watchFormChanges } from './registry.ts';
 import { encode, messageOf, type Reply, returned, threw, withBody } from './reply.ts';
@@ -15,6 +15,8 @@ interface Running extends Call {
   form?: FormCall;
   /** The bridge runs it, so the bridge also fires its events. */
   direct?: boolean;
+  /** Set while the synchronous part of its tool runs, and called when that returns. */
+  onYield?: (() => void) | undefined;
   /** With no value to go by, the call's requests are all that it has to show. */
   silent?: boolean;
   endedAt?: number;
@@ -94,7 +96,10 @@ async function execute(call: Running, entry: Entry, input: object, revision: num
   if ('execute' in entry) {
     const { execute: run } = entry;
     call.direct = true;
+    call.onYield = () => {};
     const result = awaitAs(call, () => run(input, optionsOf(call)));
+    call.onYield();
+    call.onYield = undefined;
     announce('toolactivated', globalThis.ToolActivatedEvent, call.name);
     return result.then(returned, threw);
   }
@@ -158,12 +163,16 @@ export function submit(id: number): void {
   running.get(id)?.form?.submit();
 }
 
-export function abort(id: number): void {
+/** The host takes an answer to mean that the tool no longer holds the page. */
+export async function abort(id: number): Promise<void> {
   const current = retire(id);
   if (!current || current.endedAt !== undefined) return;
   forget(current);
   current.controller.abort();
   if (current.direct) announce('toolcancel', globalThis.ToolCancelEvent, current.name);
+  // Firefox runs this in the middle of a tool that waits for a synchronous request. Elsewhere, a tool that has
+  // not yielded by now was stopped, and never will.
+  if (current.onYield && isFirefox) await new Promise<void>((onYield) => Object.assign(current, { onYield }));
 }
 
 /** Waits for what a finished call left behind, so that its reply can report the effects. */

@@ -1,6 +1,8 @@
 // Which call, if any, set the running script in motion. JavaScript has no async context, so the
 // answer is handed on wherever work leaves one task for another.
 
+import { isFirefox } from './natives.ts';
+
 export interface Call {
   readonly id: number;
   readonly name: string;
@@ -45,7 +47,7 @@ type Awaiter = (run: () => unknown, done: () => void) => Promise<unknown>;
 const idle: Awaiter[] = [];
 let slots = 0;
 /** Firefox's stacks show who started a function, so a name lives on in whatever its call left running. */
-const canReuse = !navigator.userAgent.includes('Firefox/');
+const canReuse = !isFirefox;
 
 function awaiterFor(slot: number): Awaiter {
   const name = `toolpageCall${slot}`;

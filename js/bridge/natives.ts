@@ -1,6 +1,7 @@
 // The bridge runs before the page's scripts, so what is captured here is still the browser's own.
 
 export const { parse, stringify } = JSON;
+export const isFirefox = navigator.userAgent.includes('Firefox/');
 export const now = performance.now.bind(performance);
 export const startTimer = window.setTimeout.bind(window);
 export const stopTimer = window.clearTimeout.bind(window);

@@ -20,6 +20,7 @@ const TOOLS = page(
   tool('loop_later', async () => { await wait(1); report('running'); for (;;); });
   tool('loop_of_promises', async () => { report('running'); for (;;) await null; });
   tool('loop_on_abort', (input, { signal }) => new Promise(() => { signal.onabort = () => { for (;;); }; report('running'); }));
+  tool('loop_of_requests', (input, { signal }) => { while (!signal.aborted) report('running'); for (;;); });
   tool('leave_a_loop', () => { fetch('/hold/loop').then(() => { report('running'); for (;;); }); });
   tool('held', async ({ n }) => (await fetch('/hold/' + n)).text());
   const gate = [];
@@ -97,7 +98,7 @@ test('a deadline', async (t) => {
 
 test('over MCP', async (t) => {
   const site = await serve(t, { '/': TOOLS });
-  const { call, client } = await user(t).mcp(patient(site.url()));
+  const { call, client, use } = await user(t).mcp(patient(site.url()));
   const errors = [];
   client.onerror = (error) => errors.push(error.message);
   async function cancel(name, input) {
@@ -137,11 +138,15 @@ test('over MCP', async (t) => {
   // The client reports any answer to a cancelled request, and any progress that it did not ask for.
   assert.deepEqual(errors, []);
 
-  await t.test('cancelling stops a loop or, where the browser cannot, closes its page', async () => {
-    await cancel('loop');
-    const after = textOf(await call('ping'));
-    assert.match(after, PLATFORM === 'firefox' ? /stuck in a script/ : /^pong$/);
-  });
+  // Firefox takes the abort during a synchronous request, so the second of these sticks only after it.
+  for (const name of ['loop', 'loop_of_requests']) {
+    await t.test(`cancelling stops ${name} or, where the browser cannot, closes its page`, async () => {
+      await cancel(name);
+      const after = textOf(await call('ping'));
+      assert.match(after, PLATFORM === 'firefox' ? /stuck in a script/ : /^pong$/);
+      if (PLATFORM === 'firefox') await use('open', { url: site.url() });
+    });
+  }
 });
 
 test("Ctrl-C aborts the tool's signal, and the outcome is unknown", async (t) => {

@@ -50,7 +50,7 @@ async fn free(page: Page, realm: Realm, mut aborted: Sent<String>, patience: Dur
             drop(page.tab().invoke(&realm, "recover", Vec::new()));
         }
         None if timeout(STUCK_LIMIT, aborted).await.is_err() => {
-            page.end("the page was closed because it was stuck in a script, which this browser cannot stop");
+            page.end("the page was stuck in a script that this browser cannot stop, and was closed");
         }
         None => {}
     }
