@@ -8,6 +8,7 @@ mod browser;
 mod cdp;
 mod error;
 mod event;
+pub mod http;
 mod launch;
 mod link;
 mod socket;

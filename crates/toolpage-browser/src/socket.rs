@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
 use reqwest::header::{CONNECTION, SEC_WEBSOCKET_KEY, SEC_WEBSOCKET_VERSION, UPGRADE};
-use reqwest::{Client, StatusCode, Upgraded};
+use reqwest::{StatusCode, Upgraded};
 use serde::Deserialize;
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio_tungstenite::WebSocketStream;
@@ -14,6 +14,7 @@ use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
 use url::Url;
 
 use crate::Error;
+use crate::http::{client_builder, root_cause};
 use crate::link::LONGEST_MESSAGE;
 
 pub(crate) type Socket = WebSocketStream<Upgraded>;
@@ -29,17 +30,9 @@ pub(crate) async fn connect(endpoint: &Url, limit: Duration) -> Result<Socket, E
     // A grid's token travels in the query, so no message shows more than the origin.
     let unreachable =
         |reason| Error::Unreachable { endpoint: endpoint.origin().ascii_serialization(), reason };
-    let failed = |error: reqwest::Error| {
-        let error = error.without_url();
-        let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
-        unreachable(causes.last().map(ToString::to_string).unwrap_or_default())
-    };
-    #[allow(deprecated, reason = "the other provider adds minutes of C to every build")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    // Reading the system's certificates takes time, and fails where there are none.
+    let failed = |error: reqwest::Error| unreachable(root_cause(&error.without_url()).to_string());
     let is_secure = matches!(endpoint.scheme(), "wss" | "https");
-    let builder = if is_secure { Client::builder() } else { Client::builder().tls_certs_only([]) };
-    let client = builder.no_proxy().tcp_nodelay(true).timeout(limit).build().map_err(failed)?;
+    let client = client_builder(is_secure).timeout(limit).build().map_err(failed)?;
 
     let mut url = endpoint.clone();
     let _ = url.set_scheme(if is_secure { "https" } else { "http" });

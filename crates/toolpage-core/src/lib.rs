@@ -3,6 +3,7 @@
 //! Nothing here does I/O, and nothing knows a browser protocol or MCP's types.
 
 pub mod address;
+pub mod claims;
 pub mod envelope;
 pub mod json;
 pub mod limits;

@@ -20,6 +20,18 @@ pub const SCHEMA_BYTES: usize = MIB;
 pub const DEFINITION_BYTES_PER_PAGE: usize = 16 * MIB;
 /// The subschemas that a schema stands for once its references are followed.
 pub const SCHEMA_EXPANSION: usize = 200_000;
+/// A manifest, and the part of a page that is searched for one.
+pub const MANIFEST_BYTES: usize = 4 * MIB;
+/// One of a site's data files, compressed and inflated alike.
+pub const DATA_FILE_BYTES: usize = 16 * MIB;
+/// The data files that one call fetches.
+pub const DATA_FILES_PER_CALL: usize = 2_048;
+/// Those files together, inflated.
+pub const DATA_BYTES_PER_CALL: usize = 128 * MIB;
+/// How often one call may find that it needs more files.
+pub const DATA_ROUNDS_PER_CALL: usize = 32;
+/// The data files that a page keeps between calls, inflated.
+pub const DATA_CACHE_BYTES: usize = 32 * MIB;
 /// The pages that one host keeps open.
 pub const OPEN_PAGES: usize = 100;
 /// The tabs that one page may have opened without a call asking for them.

@@ -65,6 +65,8 @@ pub enum Kind {
     Script,
     /// From an annotated form.
     Form,
+    /// By `toolpage build`, and it runs from the site's files with no browser.
+    Data,
 }
 
 /// What is particular to a form tool.
@@ -101,6 +103,8 @@ pub enum Runtime {
     Native,
     /// Toolpage's polyfill.
     Polyfill,
+    /// None: the host runs the site's data tools itself.
+    Static,
 }
 
 /// A page and its tools at one moment.

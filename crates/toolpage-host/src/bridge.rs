@@ -8,6 +8,7 @@ use toolpage_browser::TabSetup;
 use toolpage_core::json::parse_lossy;
 use toolpage_core::text::{clip, quote};
 use toolpage_core::{Annotations, Form, Json, Kind, Schema, Tool, limits, names};
+use toolpage_query::manifest::Entry;
 
 use crate::Options;
 
@@ -88,6 +89,22 @@ pub(crate) struct Definition {
     form: Option<Form>,
     /// The part that was too large to send.
     withheld: Option<String>,
+}
+
+/// What a page's loader registers for this entry of its manifest.
+impl From<&Entry> for Definition {
+    fn from(entry: &Entry) -> Self {
+        Self {
+            name: entry.name.clone(),
+            title: entry.title.clone(),
+            description: entry.description.clone(),
+            input_schema: (!entry.input_schema.is_null()).then(|| entry.input_schema.to_string()),
+            output_schema: None,
+            annotations: Annotations::deserialize(&entry.annotations).unwrap_or_default(),
+            form: None,
+            withheld: None,
+        }
+    }
 }
 
 impl Definition {

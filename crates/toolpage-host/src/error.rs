@@ -8,6 +8,8 @@ use toolpage_core::address::AddressError;
 use toolpage_core::limits;
 use toolpage_core::text::{clip, quote};
 
+use crate::ManifestError;
+
 /// A page that cannot be opened or found.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -31,6 +33,9 @@ pub enum Error {
         /// Why.
         failure: LoadFailure,
     },
+    /// The site cannot be used with no browser.
+    #[error(transparent)]
+    Manifest(#[from] ManifestError),
     /// The page was open, and is no longer.
     #[error("{reason}. Open {url} again.")]
     PageGone {

@@ -1,7 +1,9 @@
 //! Serves a local folder on loopback: nothing outside it, and no dotfiles but `.well-known`.
 
 use std::convert::Infallible;
-use std::net::{Ipv4Addr, SocketAddr};
+use std::fs::File;
+use std::io::{BufReader, Read};
+use std::net::Ipv4Addr;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -16,14 +18,37 @@ use percent_encoding::percent_decode_str;
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 use tokio_util::task::AbortOnDropHandle;
+use toolpage_core::limits;
+use toolpage_query::manifest::{LINKED, WELL_KNOWN, format_of};
 use url::Url;
 
 use crate::Error;
 
 /// A running server. Dropping it stops it.
 pub(crate) struct Folder {
-    address: SocketAddr,
+    /// The address of the folder itself.
+    top: String,
     _task: AbortOnDropHandle<()>,
+}
+
+struct Root {
+    path: PathBuf,
+    base: String,
+}
+
+/// If `toolpage build` has run on `folder`, the path that its pages expect it to be served under.
+pub(crate) fn built_base(folder: &Path) -> Option<String> {
+    [LINKED, WELL_KNOWN].into_iter().find_map(|name| {
+        let file = File::open(Some(folder.join(name)).filter(|path| path.is_file())?).ok()?;
+        let manifest =
+            serde_json::from_reader(BufReader::new(file.take(limits::MANIFEST_BYTES as u64))).ok()?;
+        format_of(&manifest)?;
+        let base = manifest["toolpage"]["base"].as_str().unwrap_or_default().trim_matches('/');
+        // Written as a browser will send it.
+        let mut url = Url::parse("http://localhost/").ok()?;
+        url.set_path(&format!("{base}/"));
+        Some(url.path().to_owned())
+    })
 }
 
 impl Folder {
@@ -31,7 +56,9 @@ impl Folder {
     pub async fn serve(root: &Path) -> Result<Self, Error> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(Error::file(root))?;
         let address = listener.local_addr().map_err(Error::file(root))?;
-        let root: Arc<Path> = root.into();
+        let base = built_base(root).unwrap_or_else(|| "/".to_owned());
+        let top = format!("http://{address}{base}");
+        let root = Arc::new(Root { path: root.to_owned(), base });
         let task = tokio::spawn(async move {
             let mut connections = JoinSet::new();
             while let Ok((stream, _)) = listener.accept().await {
@@ -42,13 +69,12 @@ impl Folder {
                 connections.spawn(http1::Builder::new().serve_connection(TokioIo::new(stream), service));
             }
         });
-        Ok(Self { address, _task: AbortOnDropHandle::new(task) })
+        Ok(Self { top, _task: AbortOnDropHandle::new(task) })
     }
 
     pub fn url(&self, file: &str, suffix: &str) -> Url {
         let file = percent_encoding::utf8_percent_encode(file, ESCAPED_IN_NAMES);
-        Url::parse(&format!("http://{}/{file}{suffix}", self.address))
-            .expect("any path and query make a valid URL")
+        Url::parse(&format!("{}{file}{suffix}", self.top)).expect("any path and query make a valid URL")
     }
 }
 
@@ -63,7 +89,7 @@ fn is_public(relative: &Path) -> bool {
 }
 
 /// The real place of `relative`, if that too is public, wherever links lead.
-async fn locate(root: &Path, relative: &Path) -> Option<PathBuf> {
+pub(crate) async fn locate(root: &Path, relative: &Path) -> Option<PathBuf> {
     let real =
         tokio::fs::canonicalize(root.join(Some(relative).filter(|path| is_public(path))?)).await.ok()?;
     is_public(real.strip_prefix(root).ok()?).then_some(real)
@@ -71,7 +97,7 @@ async fn locate(root: &Path, relative: &Path) -> Option<PathBuf> {
 
 async fn answer(
     request: Request<Incoming>,
-    root: Arc<Path>,
+    root: Arc<Root>,
     port: u16,
 ) -> Result<Response<Full<Bytes>>, Infallible> {
     // Any other name means that a site has pointed its own DNS at this machine.
@@ -91,9 +117,10 @@ async fn answer(
     }))
 }
 
-async fn read(uri: &hyper::Uri, root: &Path) -> Option<Response<Full<Bytes>>> {
-    let decoded = percent_decode_str(uri.path()).decode_utf8().ok()?;
-    let relative = decoded.strip_prefix('/')?;
+async fn read(uri: &hyper::Uri, root: &Root) -> Option<Response<Full<Bytes>>> {
+    let Root { path: root, base } = root;
+    let within = uri.path().strip_prefix(base).or((uri.path() == base.trim_end_matches('/')).then_some(""))?;
+    let relative = &*percent_decode_str(within).decode_utf8().ok()?;
     let mut path = match locate(root, Path::new(relative)).await {
         Some(path) => path,
         // Static hosts serve /about from about.html.

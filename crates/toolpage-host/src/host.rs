@@ -9,9 +9,11 @@ use toolpage_core::{Policy, limits};
 
 use crate::browsers::BrowserSlot;
 use crate::call::Calls;
+use crate::fetch::{FetchFailure, Fetcher, Web};
 use crate::folder::Folder;
 use crate::log::Log;
 use crate::page::{Needs, Surroundings};
+use crate::site::locate;
 use crate::{
     BrowserError, Call, Error, Handles, LoadFailure, Options, Page, Target, Timing, lock, random_name,
 };
@@ -26,6 +28,7 @@ pub struct Host(Arc<Shared>);
 pub(crate) struct Shared {
     options: Options,
     browser: Arc<BrowserSlot>,
+    web: Arc<Web>,
     pub calls: Arc<Calls>,
     /// Set for a host that shares its browser with others.
     callers: Option<Callers>,
@@ -104,6 +107,7 @@ impl Host {
         let log = options.log.as_deref().map(Log::open).transpose()?;
         let browser = BrowserSlot::new(&options);
         Ok(Self(Arc::new(Shared {
+            web: Arc::new(Web::new(options.launch.environment.clone())),
             options,
             browser,
             calls: Calls::new(log.map(Arc::new)),
@@ -121,10 +125,11 @@ impl Host {
     /// A host for other callers that shares this one's browser, policy and log, and none of its pages,
     /// cookies or calls.
     pub fn apart(&self, callers: Callers) -> Self {
-        let Shared { options, browser, calls, .. } = &*self.0;
+        let Shared { options, browser, web, calls, .. } = &*self.0;
         Self(Arc::new(Shared {
             options: Options { handles: Handles::Unguessable, ..options.clone() },
             browser: browser.clone(),
+            web: web.clone(),
             calls: Calls::new(calls.log.clone()),
             callers: Some(callers),
             context: tokio::sync::Mutex::default(),
@@ -132,12 +137,39 @@ impl Host {
         }))
     }
 
-    /// Opens a page in a new tab, and waits until it has settled.
+    /// Opens a page in a new tab, and waits until it has settled. A manifest needs no tab, and with
+    /// [`Options::no_browser`] no page gets one.
     pub async fn open(&self, target: &Target, timing: Timing) -> Result<Page, Error> {
         let _place = self.0.reserve()?;
+        let page = if self.0.options.needs_browser(target) {
+            self.open_tab(target, timing).await?
+        } else {
+            self.open_site(target, timing).await?
+        };
+        self.0.register(&page)?;
+        Ok(page)
+    }
+
+    async fn open_site(&self, target: &Target, timing: Timing) -> Result<Page, Error> {
+        let policy = &self.0.options.policy;
+        if let Target::Url(url) = target {
+            policy.check_url(url)?;
+        }
+        let (fetcher, url) = Fetcher::for_target(target, &self.0.web, policy);
+        let located =
+            tokio::time::timeout(timing.timeout, locate(fetcher, &url, policy.debugging_tools)).await;
+        let silent = |_| Err(FetchFailure::Timeout(timing.timeout).at(&url).into());
+        let (site, deploy) = located.unwrap_or_else(silent)?;
+        Ok(Page::of_site(site, deploy, self.surroundings(policy, Needs::default())))
+    }
+
+    async fn open_tab(&self, target: &Target, timing: Timing) -> Result<Page, Error> {
         let mut policy = self.0.options.policy.clone();
         let (url, folder) = match target {
             Target::Url(url) => (url.clone(), None),
+            Target::Local { root, file, .. } if file.is_empty() && !root.join("index.html").is_file() => {
+                return Err(Error::NoIndex(root.clone()));
+            }
             Target::Local { root, file, suffix } => {
                 let folder = Folder::serve(root).await?;
                 let url = folder.url(file, suffix);
@@ -154,9 +186,7 @@ impl Host {
             Err(BrowserError::Gone) => self.blank_page(&policy, &folder).await?,
             other => other?,
         };
-        page.load(&url, timing).await?;
-        self.0.register(&page)?;
-        Ok(page)
+        page.load(&url, timing).await.map(|()| page)
     }
 
     /// Like [`Host::open`], but in a running browser it adopts a tab that is at that address already, as it is.
@@ -164,7 +194,8 @@ impl Host {
     /// That tab is a person's own, so only a target that a person named may be passed here.
     pub async fn open_or_adopt(&self, target: &Target, timing: Timing) -> Result<Page, Error> {
         let Shared { options, callers, .. } = &*self.0;
-        let (Target::Url(url), Some(_), None) = (target, &options.launch.running, callers) else {
+        let running = options.launch.running.as_ref().filter(|_| options.needs_browser(target));
+        let (Target::Url(url), Some(_), None) = (target, running, callers) else {
             return self.open(target, timing).await;
         };
         options.policy.check_url(url)?;

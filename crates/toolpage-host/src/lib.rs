@@ -6,12 +6,14 @@ mod bridge;
 mod browsers;
 mod call;
 mod error;
+mod fetch;
 mod folder;
 mod home;
 mod host;
 mod log;
 mod options;
 mod page;
+mod site;
 mod target;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -19,10 +21,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use bridge::polyfill;
 pub use call::{Call, Input};
 pub use error::{Error, LoadFailure};
+pub use fetch::{FetchError, FetchFailure};
 pub use home::Home;
 pub use host::{Callers, Host};
 pub use options::{Approval, CallOptions, Handles, Options, RuntimeChoice, Timing};
 pub use page::{News, Page};
+pub use site::ManifestError;
 pub use target::Target;
 pub use toolpage_browser::{
     Browser, Error as BrowserError, Installed, Launch, installed, is_root, random_name,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use toolpage_browser::Launch;
 use toolpage_core::Policy;
 
-use crate::Home;
+use crate::{Home, Target};
 
 /// How a host runs its pages.
 #[derive(Debug, Clone, Default)]
@@ -18,10 +18,19 @@ pub struct Options {
     pub policy: Policy,
     /// Which `modelContext` pages get.
     pub runtime: RuntimeChoice,
+    /// Use every page through its site's manifest, and never start a browser.
+    pub no_browser: bool,
     /// How pages are named.
     pub handles: Handles,
     /// A file to append a line to for each call.
     pub log: Option<PathBuf>,
+}
+
+impl Options {
+    /// Whether opening `target` takes a browser.
+    pub fn needs_browser(&self, target: &Target) -> bool {
+        !self.no_browser && !target.is_manifest()
+    }
 }
 
 /// Which `modelContext` pages get.

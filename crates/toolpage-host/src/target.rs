@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use toolpage_core::address::{AddressError, parse_web};
+use toolpage_query::manifest::LINKED;
 use url::Url;
 
 use crate::Error;
@@ -26,10 +27,22 @@ pub enum Target {
     },
 }
 
+pub(crate) fn is_json(path: &str) -> bool {
+    path.ends_with(".json")
+}
+
 impl Target {
     /// Reads an address that an agent gave. Only http and https will do.
     pub fn web(text: &str) -> Result<Self, AddressError> {
         parse_web(text).map(Self::Url)
+    }
+
+    /// Whether it is taken for a site's manifest, which needs no browser: its name ends in `.json`.
+    pub fn is_manifest(&self) -> bool {
+        match self {
+            Self::Url(url) => matches!(url.scheme(), "http" | "https") && is_json(url.path()),
+            Self::Local { file, .. } => is_json(file),
+        }
     }
 
     fn local(path: &Path, suffix: &str) -> Result<Self, Error> {
@@ -38,7 +51,10 @@ impl Target {
             (Some(folder), Some(name)) if !path.is_dir() => {
                 (folder.to_owned(), name.to_string_lossy().into_owned())
             }
-            _ if path.join("index.html").is_file() => (path, String::new()),
+            // A site's manifests are of use without a home page.
+            _ if ["index.html", ".well-known", LINKED].iter().any(|name| path.join(name).exists()) => {
+                (path, String::new())
+            }
             _ => return Err(Error::NoIndex(path)),
         };
         Ok(Self::Local { root, file, suffix: suffix.to_owned() })

@@ -106,6 +106,7 @@ impl ServerHandler for Server {
     ) -> Result<ListToolsResult, ErrorData> {
         let client = self.client(&context);
         client.mirror.ready().await;
+        client.mirror.refresh(client.options.timing.wait).await;
         let mut tools = fixed::definitions();
         tools.extend(client.mirror.definitions());
         Ok(ListToolsResult::with_all_items(tools).with_ttl_ms(0).with_cache_scope(CacheScope::Private))

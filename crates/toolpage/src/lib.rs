@@ -2,6 +2,7 @@
 //!
 //! A [`Host`] starts a browser when it first needs one, and opens [`Page`]s in it. A page lists its tools
 //! and calls them. Every call ends once, with a [`Reply`] whose [`Outcome`] says whether the tool ran.
+//! A site that `toolpage build` wrote needs no browser: name its manifest, or set [`Options::no_browser`].
 //! All of it needs a Tokio runtime with I/O and time enabled.
 //!
 //! ```no_run
@@ -17,6 +18,6 @@ pub use toolpage_core::{
     Runtime, Schema, Tool, Tools,
 };
 pub use toolpage_host::{
-    Approval, BrowserError, Call, CallOptions, Error, Handles, Home, Host, Input, Launch, LoadFailure, News,
-    Options, Page, RuntimeChoice, Target, Timing,
+    Approval, BrowserError, Call, CallOptions, Error, FetchError, FetchFailure, Handles, Home, Host, Input,
+    Launch, LoadFailure, ManifestError, News, Options, Page, RuntimeChoice, Target, Timing,
 };

@@ -136,7 +136,7 @@ impl Run {
     }
 }
 
-fn judge(value: Json, tool: &Tool) -> Reply {
+pub(super) fn judge(value: Json, tool: &Tool) -> Reply {
     if let Some(error) = reported_error(&value) {
         return Reply { value: Some(value), ..Reply::ended(Outcome::Failed, error) };
     }

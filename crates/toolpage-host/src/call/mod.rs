@@ -3,6 +3,7 @@
 mod abort;
 mod aftermath;
 mod arrival;
+mod data;
 mod exchange;
 mod input;
 mod person;

@@ -10,6 +10,8 @@ use super::run::Run;
 use crate::Approval;
 use crate::page::{Found, Frame, State};
 
+pub(super) const DEFINITION_CHANGED: &str = "the tool's definition changed";
+
 /// A question that is open.
 pub(super) struct Asking {
     pub asks: QuestionKind,
@@ -71,33 +73,46 @@ impl Run {
         asking.asks
     }
 
-    /// Applies the policy, and asks whether to run where that is needed. A form is asked about once it is filled.
+    /// Applies the policy to a tool in a tab, and asks whether to run where that is needed.
     pub(super) async fn permit(&mut self, found: &Found, input: &Json) -> Result<(), Reply> {
-        let tool = &found.tool;
+        if !self.needs_approval(&found.tool)? {
+            return Ok(());
+        }
+        let shown_at = addresses(&self.page().state(), found);
+        self.ask_to_run(&found.tool, input, |state| what_changed(state, found, &shown_at)).await
+    }
+
+    /// Whether the policy wants approval before `tool` runs. A form is asked about once it is filled.
+    pub(super) fn needs_approval(&self, tool: &Tool) -> Result<bool, Reply> {
         match self.page().surroundings().policy.permission(tool) {
-            Permission::Free => return Ok(()),
-            Permission::Refused => {
-                return Err(denied("it is not read-only, and this host is in read-only mode"));
-            }
+            Permission::Free => Ok(false),
+            Permission::Refused => Err(denied("it is not read-only, and this host is in read-only mode")),
             Permission::Ask if self.options.approval == Approval::Unavailable => {
                 let why = if tool.waits_for_submit() {
                     "its form is for a person to submit"
                 } else {
                     "it needs a person's approval"
                 };
-                return Err(denied(&format!(
+                Err(denied(&format!(
                     "{why}, and nobody can be asked here. Run the command in a terminal, or add --yes to approve it"
-                )));
+                )))
             }
-            _ if tool.waits_for_submit() => return Ok(()),
-            Permission::Ask | Permission::Granted => {}
+            Permission::Ask | Permission::Granted => Ok(!tool.waits_for_submit()),
         }
+    }
+
+    /// Waits for approval, which is void as soon as `what_changed` names something.
+    pub(super) async fn ask_to_run(
+        &mut self,
+        tool: &Tool,
+        input: &Json,
+        what_changed: impl FnMut(&State) -> Option<&'static str>,
+    ) -> Result<(), Reply> {
         let (page, cancel) = (self.page().clone(), self.call.0.cancel.clone());
-        let shown_at = addresses(&page.state(), found);
         let mut asking = self.ask(tool, input, QuestionKind::Run);
         let answer = tokio::select! {
             biased;
-            change = page.until(|state| what_changed(state, found, &shown_at)) => Err(void(change)),
+            change = page.until(what_changed) => Err(void(change)),
             () = cancel.cancelled() => Err(denied("it was cancelled before anyone approved it")),
             answer = asking.answer() => Ok(answer),
         };
@@ -159,7 +174,7 @@ fn what_changed(state: &State, found: &Found, shown_at: &Addresses) -> Option<&'
         Some("the page navigated")
     } else if current.is_none_or(|current| current.realm != found.realm || current.revision != found.revision)
     {
-        Some("the tool's definition changed")
+        Some(DEFINITION_CHANGED)
     } else {
         None
     }

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep_until};
 use toolpage_core::text::{clip, closest, counted, quote};
-use toolpage_core::{Outcome, Reply, Tools, limits};
+use toolpage_core::{Outcome, Reply, Tool, Tools, limits};
 
 use super::exchange::Exchanged;
-use super::person::void;
+use super::person::{DEFINITION_CHANGED, void};
 use super::seat::Seat;
 use super::{Call, Calls, Ending, Input, Progress};
 use crate::bridge::End;
@@ -25,8 +25,8 @@ pub(super) struct Run {
     calls: Option<Arc<Calls>>,
     /// Its number within the host, unless too many calls are in flight.
     number: Option<u64>,
-    name: String,
-    input: Input,
+    pub name: String,
+    pub input: Input,
     /// The origin that the caller meant, taken before any reply can tell it of another.
     meant_site: Arc<str>,
     pub known_tools: Tools,
@@ -104,9 +104,17 @@ impl Run {
             ))
         };
         let number = self.number.ok_or_else(too_many)?;
+        match self.page().watched().cloned() {
+            // Boxed, so that a call in a tab does not carry the room for this one's fetches.
+            Some(watched) => Box::pin(self.run_from_files(&watched)).await,
+            None => self.run_in_tab(number).await,
+        }
+    }
+
+    async fn run_in_tab(&mut self, number: u64) -> Result<Reply, Reply> {
         for _ in 0..LOOKUPS {
             let mut found = self.before_start(self.find()).await??;
-            let mut input = self.checked(&found)?;
+            let mut input = self.checked(&found.tool)?;
             self.permit(&found, &input).await?;
             let seat = self.before_start(Seat::take(self.page().clone(), number, &found)).await?;
             // The call that had the form before this one may have changed the page.
@@ -116,7 +124,7 @@ impl Run {
                     self.allow_another_lookup()?;
                     continue;
                 }
-                (input, found) = (self.checked(&again)?, again);
+                (input, found) = (self.checked(&again.tool)?, again);
             }
             match self.exchange(&seat, &found, &input).await {
                 Exchanged::Replied(step) if matches!(step.end, End::Stale) => self.allow_another_lookup()?,
@@ -135,15 +143,15 @@ impl Run {
         )))
     }
 
-    fn checked(&self, found: &Found) -> Result<toolpage_core::Json, Reply> {
-        let _ = self.call.0.tool.set(found.tool.clone());
-        self.input.check(&found.tool).map_err(|error| invalid(error.to_string()))
+    pub fn checked(&self, tool: &Arc<Tool>) -> Result<toolpage_core::Json, Reply> {
+        let _ = self.call.0.tool.set(tool.clone());
+        self.input.check(tool).map_err(|error| invalid(error.to_string()))
     }
 
     /// What a person approved was one definition, so their approval does not pass to the next.
-    fn allow_another_lookup(&self) -> Result<(), Reply> {
+    pub fn allow_another_lookup(&self) -> Result<(), Reply> {
         let was_asked = self.options.approval == Approval::Ask && self.questions > 0;
-        if was_asked { Err(void("the tool's definition changed")) } else { Ok(()) }
+        if was_asked { Err(void(DEFINITION_CHANGED)) } else { Ok(()) }
     }
 
     /// Waits for `work` unless the call is cancelled or runs out of time.
@@ -205,7 +213,7 @@ impl Run {
         Err(self.no_such_tool().await)
     }
 
-    async fn no_such_tool(&self) -> Reply {
+    pub async fn no_such_tool(&self) -> Reply {
         let tools = self.page().current_tools();
         let names = || tools.iter().map(|tool| &*tool.name);
         let in_frame = names().find(|name| name.split_once('~').is_some_and(|(own, _)| own == self.name));

@@ -43,6 +43,7 @@ pub(crate) struct Found {
 
 pub(crate) struct Catalog {
     pub tools: Tools,
+    /// Those that are in a browser.
     pub by_name: HashMap<String, Found>,
     /// Which tools were left out, and why.
     pub notes: Vec<String>,
@@ -144,6 +145,9 @@ impl State {
     }
 
     pub(super) fn build_catalog(&self) -> Catalog {
+        if let Some(deploy) = &self.deploy {
+            return Catalog { tools: deploy.tools(), by_name: HashMap::new(), notes: deploy.notes() };
+        }
         let (mut found, mut notes) = (Vec::new(), Vec::new());
         for frame in self
             .frames

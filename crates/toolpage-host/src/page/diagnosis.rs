@@ -24,7 +24,7 @@ impl Page {
         if is_loading {
             notes.push("The page has not finished loading, so more tools may come. List again, or allow longer with --wait.".to_owned());
         }
-        if tools.is_empty() {
+        if tools.is_empty() && self.watched().is_none() {
             notes.extend(self.why_empty(notes.is_empty()).await);
         }
         notes

@@ -7,12 +7,14 @@ use std::time::Duration;
 use tokio::time::Instant;
 use toolpage_core::Tools;
 
-use super::{Page, Shared};
+use super::{Backing, Page, Shared, State};
 use crate::{Error, lock};
 
 impl Shared {
     fn leave_tab(&self) {
-        if self.is_ours.load(Ordering::Relaxed) { self.tab.close() } else { self.tab.release() }
+        if let Backing::Tab(tab) = &self.backing {
+            if self.is_ours.load(Ordering::Relaxed) { tab.close() } else { tab.release() }
+        }
     }
 }
 
@@ -21,6 +23,12 @@ impl Drop for Shared {
         if self.state.borrow().gone.is_none() {
             self.leave_tab();
         }
+    }
+}
+
+impl State {
+    pub(super) fn gone_error(&self, reason: &'static str) -> Error {
+        Error::PageGone { url: self.top().url.clone(), reason }
     }
 }
 
@@ -85,7 +93,7 @@ impl Page {
 
     pub(crate) fn check_open(&self) -> Result<(), Error> {
         let state = self.state();
-        state.gone.map_or(Ok(()), |reason| Err(Error::PageGone { url: state.top().url.clone(), reason }))
+        state.gone.map_or(Ok(()), |reason| Err(state.gone_error(reason)))
     }
 
     pub(crate) fn end(&self, reason: &'static str) {

@@ -1,6 +1,7 @@
 //! One open page: its tools, and what its caller has been told of them.
 
 mod catalog;
+mod deploys;
 mod diagnosis;
 mod events;
 mod lifetime;
@@ -22,6 +23,7 @@ use toolpage_browser::{Sent, Tab};
 use toolpage_core::{Listing, Permission, Reply, Tool, Tools};
 
 pub(crate) use catalog::Found;
+pub(crate) use deploys::Watched;
 pub(crate) use navigation::{Navigation, Stage};
 pub(crate) use settle::Settling;
 pub(crate) use state::{Dialog, Frame, Running, State};
@@ -34,7 +36,7 @@ use crate::{Call, CallOptions, Error, Input, Timing, lock};
 pub struct Page(Arc<Shared>);
 
 struct Shared {
-    tab: Tab,
+    backing: Backing,
     state: watch::Sender<State>,
     handle: OnceLock<String>,
     told: Mutex<Told>,
@@ -45,6 +47,12 @@ struct Shared {
     used: Mutex<Instant>,
     /// How long it may then stay open.
     unused_limit: OnceLock<Duration>,
+}
+
+/// What runs a page's tools.
+enum Backing {
+    Tab(Tab),
+    Site(Arc<Watched>),
 }
 
 /// The page as its caller last heard of it.
@@ -93,14 +101,14 @@ impl Page {
         .await
     }
 
-    /// Waits until it has settled, and lists its tools.
+    /// Waits until it has settled, or asks its site for the manifest again, and lists its tools.
     pub async fn tools(&self, timing: Timing) -> Result<Listing, Error> {
-        self.settle(&Settling {
-            wait: timing.wait,
-            limit: Instant::now() + timing.timeout.max(timing.wait),
-            wanted: None,
-        })
-        .await;
+        if self.watched().is_some() {
+            self.refresh(timing.timeout).await?;
+        } else {
+            let limit = Instant::now() + timing.timeout.max(timing.wait);
+            self.settle(&Settling { wait: timing.wait, limit, wanted: None }).await;
+        }
         self.listing().await
     }
 
@@ -155,18 +163,22 @@ impl Page {
         News { url: moved.then(|| top.url.clone()), tools: changed.then(|| tools.clone()) }
     }
 
-    pub(crate) fn attach(tab: Tab, surroundings: Surroundings, is_ours: bool) -> (Self, Sent<()>) {
-        let state = watch::Sender::new(State::new(tab.frame().clone(), surroundings.policy.clone()));
-        let page = Self(Arc::new(Shared {
-            tab,
-            state,
+    fn new(backing: Backing, state: State, surroundings: Surroundings, is_ours: bool) -> Self {
+        Self(Arc::new(Shared {
+            backing,
+            state: watch::Sender::new(state),
             handle: OnceLock::new(),
             told: Mutex::default(),
             surroundings,
             is_ours: is_ours.into(),
             used: Mutex::new(Instant::now()),
             unused_limit: OnceLock::new(),
-        }));
+        }))
+    }
+
+    pub(crate) fn attach(tab: Tab, surroundings: Surroundings, is_ours: bool) -> (Self, Sent<()>) {
+        let state = State::new(tab.frame().clone(), surroundings.policy.clone());
+        let page = Self::new(Backing::Tab(tab), state, surroundings, is_ours);
         let weak = page.downgrade();
         let ready = page.tab().start(Arc::new(move |event| {
             if let Some(page) = weak.upgrade().map(Page) {
@@ -185,8 +197,12 @@ impl Page {
         lock(&self.0.told).site.clone()
     }
 
+    /// Only for code that a tab's event, realm or call has led to.
     pub(crate) fn tab(&self) -> &Tab {
-        &self.0.tab
+        match &self.0.backing {
+            Backing::Tab(tab) => tab,
+            Backing::Site(_) => unreachable!("a page with no browser has no events and no realms"),
+        }
     }
 
     pub(crate) fn surroundings(&self) -> &Surroundings {

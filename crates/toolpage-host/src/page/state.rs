@@ -13,6 +13,7 @@ use super::Page;
 use super::catalog::{Catalog, FrameTools};
 use super::navigation::{Navigation, Stage};
 use super::requests::Requests;
+use crate::site::Deploy;
 
 const MOST_NOTES_PER_CALL: usize = 10;
 
@@ -43,6 +44,8 @@ pub(crate) struct State {
     /// Tabs that the page opened and no call has taken, each with its sequence.
     pub popups: Vec<(u64, Page)>,
     pub runtime: Runtime,
+    /// Where the tools come from if there is no browser.
+    pub deploy: Option<Arc<Deploy>>,
     /// Why the page is no longer open.
     pub gone: Option<&'static str>,
     documents: u64,
@@ -177,6 +180,7 @@ impl State {
             popup_requested: 0,
             popups: Vec::new(),
             runtime: Runtime::Native,
+            deploy: None,
             gone: None,
             documents: 0,
             catalog: OnceLock::new(),
@@ -339,7 +343,7 @@ impl State {
     pub fn end(&mut self, reason: &'static str) -> Vec<Page> {
         self.gone.get_or_insert(reason);
         self.empty_frame(&self.top.clone());
-        self.dialog = None;
+        (self.dialog, self.deploy) = (None, None);
         self.popups.drain(..).map(|(_, popup)| popup).collect()
     }
 }

@@ -20,6 +20,7 @@ pub(crate) struct Surroundings {
 }
 
 /// What is kept running until the page ends.
+#[derive(Default)]
 pub(crate) struct Needs(Mutex<Option<Held>>);
 
 type Held = (Option<Arc<Context>>, Arc<Browser>, Option<Arc<Folder>>);

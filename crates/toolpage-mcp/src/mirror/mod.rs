@@ -79,6 +79,14 @@ impl Mirror {
         let _ = self.is_ready.subscribe().wait_for(|is_ready| *is_ready).await;
     }
 
+    /// Asks the sites of pages with no browser for their tools again. One that does not answer keeps those it had.
+    pub async fn refresh(&self, limit: Duration) {
+        let pages: Vec<_> = lock(&self.state).pages.iter().flatten().map(|(page, _)| page.clone()).collect();
+        let refreshes: JoinSet<_> =
+            pages.into_iter().map(|page| async move { page.refresh(limit).await }).collect();
+        refreshes.join_all().await;
+    }
+
     /// Changes whenever the mirrored tools may have.
     pub fn changes(&self) -> watch::Receiver<()> {
         self.changes.subscribe()

@@ -14,7 +14,8 @@ use url::Url;
 
 /// Use any web page's WebMCP tools from an MCP client or a shell.
 ///
-/// PAGE is a URL (localhost:3000 and example.com count), a local HTML file or folder, or a handle from `open`.
+/// PAGE is a URL (localhost:3000 and example.com count), a local HTML file or folder, a handle from `open`,
+/// or the .json manifest of a site that `build` wrote, which needs no browser.
 #[derive(Parser)]
 #[command(name = "toolpage", version)]
 pub struct Arguments {
@@ -92,7 +93,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct PageArguments {
-    /// A URL, a local HTML file or folder, or a handle such as @1
+    /// A URL, a local HTML file or folder, a site's .json manifest, or a handle such as @1
     pub page: String,
     #[command(flatten)]
     pub timing: TimingFlags,
@@ -185,6 +186,9 @@ pub struct HostFlags {
     #[arg(long, value_name = "URL", value_parser = endpoint, help_heading = "Browser")]
     #[arg(conflicts_with_all = ["browser", "browser_arg", "headed", "profile"])]
     pub cdp: Option<Url>,
+    /// Start no browser: run the data tools of a site that `build` wrote from its files
+    #[arg(long, conflicts_with_all = ["cdp", "runtime", "headed", "profile"], help_heading = "Browser")]
+    pub no_browser: bool,
 
     /// Refuse pages and tools of any other origin; repeatable
     #[arg(long, value_name = "ORIGIN", value_parser = parse_origin, help_heading = "Policy")]

@@ -82,7 +82,11 @@ impl Output {
         self.print(listing, || {
             let handle =
                 listing.page.as_ref().map(|page| format!("{}  ", self.bold(page))).unwrap_or_default();
-            let runtime = if listing.runtime == Runtime::Polyfill { ", by polyfill" } else { "" };
+            let runtime = match listing.runtime {
+                Runtime::Native => "",
+                Runtime::Polyfill => ", by polyfill",
+                Runtime::Static => ", with no browser",
+            };
             let head = format!(
                 "{handle}{}  {}{runtime}",
                 printable(&listing.url),

@@ -11,8 +11,8 @@ use super::arguments::HostFlags;
 use super::config;
 use super::failure::Failure;
 
-/// What the browser takes from the command's environment, even when a background host starts it.
-const PASSED_ON: [&str; 11] = [
+/// What a browser or a fetch takes from the command's environment, even in a background host.
+pub const PASSED_ON: [&str; 11] = [
     "DISPLAY",
     "WAYLAND_DISPLAY",
     "XAUTHORITY",
@@ -26,12 +26,17 @@ const PASSED_ON: [&str; 11] = [
     "NO_PROXY",
 ];
 
+pub fn is_proxy_variable(name: &str) -> bool {
+    name.to_lowercase().ends_with("proxy")
+}
+
 /// Pages with equal settings share a browser.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     pub launch: Launch,
     /// `None` only in what a command line names.
     pub runtime: Option<RuntimeChoice>,
+    pub no_browser: bool,
     pub policy: Policy,
     pub log: Option<PathBuf>,
 }
@@ -49,7 +54,7 @@ impl Settings {
         launch
             .arguments
             .splice(..0, extra.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned));
-        let is_needed = |name: &&str| launch.headed || name.to_lowercase().ends_with("proxy");
+        let is_needed = |name: &&str| launch.headed || is_proxy_variable(name);
         launch.environment = PASSED_ON
             .into_iter()
             .filter(is_needed)
@@ -84,6 +89,7 @@ impl Settings {
                 profile: flags.profile.as_ref().map(|name| home.path().join("profiles").join(name)),
             },
             runtime: flags.runtime,
+            no_browser: flags.no_browser,
             policy: Policy {
                 grants: flags.allow_tool.clone(),
                 ask: flags.ask,
@@ -101,7 +107,7 @@ impl Settings {
 
     /// Settles on one browser by its full path, for a host with another `PATH` and folder.
     pub fn with_browser_found(mut self) -> Result<Self, Failure> {
-        if self.launch.running.is_some() {
+        if self.no_browser || self.launch.running.is_some() {
             return Ok(self);
         }
         let path = self.launch.choose().map_err(Error::from)?.path;
@@ -121,6 +127,7 @@ impl Settings {
                 !launch.arguments.iter().all(|argument| self.launch.arguments.contains(argument)),
             ),
             ("--cdp", launch.running.is_some() && launch.running != self.launch.running),
+            ("--no-browser", named.no_browser && !self.no_browser),
             ("--runtime", named.runtime.is_some() && named.runtime != self.runtime),
             ("--headed", launch.headed && !self.launch.headed),
             ("--profile", launch.profile.is_some() && launch.profile != self.launch.profile),
@@ -138,6 +145,7 @@ impl Settings {
         Options {
             launch: self.launch.clone(),
             runtime: self.runtime.unwrap_or_default(),
+            no_browser: self.no_browser,
             policy: self.policy.clone(),
             log: self.log.clone(),
             handles,

@@ -35,6 +35,11 @@ impl Checks {
 }
 
 pub async fn run(flags: &HostFlags, home: &Home, output: &Output) -> Result<u8, Failure> {
+    if flags.no_browser {
+        return Err(Failure::misuse(
+            "`doctor` checks the browser, and --no-browser needs none. Leave the flag out.",
+        ));
+    }
     let mut checks = Checks::default();
     checks.pass("toolpage", env!("CARGO_PKG_VERSION"));
     if checks.need("home", Home::make_private(home.path())).is_some() {

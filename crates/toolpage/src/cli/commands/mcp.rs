@@ -27,10 +27,15 @@ pub async fn run(arguments: McpArguments, home: &Home) -> Result<(), Failure> {
     let options =
         ServeOptions { pages, timing: arguments.timing.timing(), max_result: arguments.max_result.get() };
     let settings = Settings::resolve(&arguments.host, home)?;
-    let host = Host::new(settings.options(Handles::Counted(home.clone())))?;
+    let host_options = settings.options(Handles::Counted(home.clone()));
+    let expects_browser = match &options.pages[..] {
+        [] => !settings.no_browser,
+        pages => pages.iter().any(|page| host_options.needs_browser(&page.target)),
+    };
+    let host = Host::new(host_options)?;
     // The browser starts while the client is still initialising. A profile, or a person's own browser,
     // is not taken before it is needed.
-    if settings.launch.profile.is_none() && settings.launch.running.is_none() {
+    if expects_browser && settings.launch.profile.is_none() && settings.launch.running.is_none() {
         let host = host.clone();
         tokio::spawn(async move { host.warm_up().await });
         tokio::task::yield_now().await;

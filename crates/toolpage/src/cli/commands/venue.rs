@@ -34,7 +34,9 @@ pub fn open_request(
     idle: Option<Duration>,
 ) -> Result<Request, Failure> {
     let target: Target = arguments.page.parse()?;
-    let settings = Box::new(Settings::resolve(&arguments.host, home)?.with_browser_found()?);
+    let mut settings = Settings::resolve(&arguments.host, home)?;
+    settings.no_browser |= target.is_manifest();
+    let settings = Box::new(settings.with_browser_found()?);
     Ok(Request::Open { target, settings, timing: arguments.timing.timing(), idle })
 }
 

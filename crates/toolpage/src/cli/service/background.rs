@@ -13,6 +13,7 @@ use super::sockets::Sockets;
 use super::system::{self, Listener};
 use super::{Service, server};
 use crate::cli::failure::Failure;
+use crate::cli::settings::{PASSED_ON, is_proxy_variable};
 use crate::cli::signals;
 
 const READY: &str = "ready";
@@ -31,6 +32,10 @@ pub(super) async fn ensure_running(home: &Home, sockets: &Sockets) -> Result<(),
     };
     let mut command = Command::new(std::env::current_exe().map_err(|error| failed(&error))?);
     command.args(["background", "--json"]).current_dir(home.path()).env("TOOLPAGE_HOME", home.path());
+    // Each page brings the proxies of the command that opened it, and must not get this command's instead.
+    for name in PASSED_ON.into_iter().filter(|name| is_proxy_variable(name)) {
+        command.env_remove(name);
+    }
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut child = system::spawn_detached(&mut command).map_err(|error| failed(&error))?;
     let said = child

@@ -11,7 +11,7 @@ use crate::cli::failure::Failure;
 use crate::cli::settings::Settings;
 
 /// Raised whenever a message changes. The two envelopes and [`Request::CloseAll`] never do.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub struct Asked<R> {
