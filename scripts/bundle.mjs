@@ -65,6 +65,17 @@ const BUNDLES = [
       footer: { js: 'return bridge}' },
     },
   },
+  {
+    entry: 'js/site/loader.ts',
+    output: 'crates/toolpage-site/assets/loader.js',
+    // Likewise: `build` supplies the settings. Every visitor's browser has to be able to parse it.
+    options: { format: 'esm', target: 'es2020', banner: { js: '(settings=>{' }, footer: { js: '})' } },
+  },
+  {
+    entry: 'js/site/runtime.ts',
+    output: 'crates/toolpage-site/assets/runtime.js',
+    options: { format: 'esm' },
+  },
   ...polyfill('js/polyfill/main.ts', 'polyfill', POLYFILL_CAPTURED),
   ...polyfill('js/polyfill/core.ts', 'polyfill-core', POLYFILL_CORE_CAPTURED),
 ];

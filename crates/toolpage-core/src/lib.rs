@@ -4,6 +4,7 @@
 
 pub mod address;
 pub mod claims;
+pub mod csp;
 pub mod envelope;
 pub mod json;
 pub mod limits;

@@ -69,6 +69,11 @@ pub fn run(request: Request<'_>, files: &Files, linguist: &dyn Linguist) -> Resu
     }
 }
 
+/// An object of strings. A JSON map would put them in another order in a page than in the host.
+fn item(members: [(&str, &str); 3]) -> String {
+    format!("{{{}}}", members.map(|(name, text)| format!(r#""{name}":{}"#, Value::from(text))).join(","))
+}
+
 /// `{"total": N, "items": [...]}`, with the offset of the next item as `next` if there is one.
 fn listing(total: usize, offset: usize, items: &[String]) -> String {
     let next = Some(offset.saturating_add(items.len())).filter(|next| *next < total);

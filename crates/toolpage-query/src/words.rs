@@ -73,15 +73,18 @@ pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
     })
 }
 
+fn is_hump(sides: (&[u8], &[u8])) -> bool {
+    matches!(
+        sides,
+        ([.., b'a'..=b'z' | b'0'..=b'9'], [b'A'..=b'Z', ..]) | ([.., b'A'..=b'Z'], [b'A'..=b'Z', b'a'..=b'z', b'a'..=b'z', ..])
+    )
+}
+
 /// The parts of a name such as `read_to_string` or `HTTPServer`. A plain word has none.
 pub fn parts(word: &str) -> Vec<&str> {
     let mut parts = Vec::new();
     for mut rest in word.split(['_', '.', '+', '#']).filter(|piece| !piece.is_empty()) {
-        while let Some(hump) = (1..rest.len()).find(|at| match rest.as_bytes().split_at(*at) {
-            ([.., b'a'..=b'z' | b'0'..=b'9'], [b'A'..=b'Z', ..]) => true,
-            ([.., b'A'..=b'Z'], [b'A'..=b'Z', b'a'..=b'z', b'a'..=b'z', ..]) => true,
-            _ => false,
-        }) {
+        while let Some(hump) = (1..rest.len()).find(|at| is_hump(rest.as_bytes().split_at(*at))) {
             parts.push(&rest[..hump]);
             rest = &rest[hump..];
         }

@@ -1,9 +1,21 @@
 //! Adds tools to a built static site: reads its config and sources, indexes its pages, and writes the result.
 
+mod build;
 mod collections;
-pub mod config;
-pub mod definition;
+mod config;
+mod content;
+mod definition;
 mod error;
+mod html;
+mod index;
+mod output;
+mod parallel;
+mod publish;
+mod report;
+mod scan;
 mod sources;
 
+pub use build::Build;
 pub use error::{Error, Place};
+pub use report::{BuildError, Published, Report};
+pub use scan::LeftOut;

@@ -4,11 +4,11 @@ pub mod directory;
 pub mod store;
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::input::Input;
 use crate::table::MOST_ITEMS;
-use crate::{Files, Request, Stop, listing, marked};
+use crate::{Files, Request, Stop, item, listing, marked};
 use directory::Directory;
 
 const ESCAPED: &AsciiSet =
@@ -77,8 +77,7 @@ pub(crate) fn list(
     let wanted = offset..offset.saturating_add(limit);
     let (total, pages) = Directory::open(folder, files)?.select(&prefix, input.text("language"), wanted)?;
     let item = |page: &directory::Listed<'_>| {
-        json!({"url": url_of(request.root, page.path), "title": page.title, "language": page.language})
-            .to_string()
+        item([("url", &url_of(request.root, page.path)), ("title", page.title), ("language", page.language)])
     };
     Ok(listing(total, offset, &pages.iter().map(item).collect::<Vec<_>>()))
 }

@@ -6,13 +6,13 @@ mod query;
 mod rank;
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::Value;
 
 use crate::input::Input;
 use crate::language::{Linguist, best_match};
 use crate::pages::{store, url_of};
 use crate::words::{Analyzer, fold, words};
-use crate::{Files, Request, Stop, marked};
+use crate::{Files, Request, Stop, item, marked};
 use index::Index;
 
 /// The largest `limit` of a search.
@@ -117,17 +117,11 @@ pub(crate) fn run(
             gain += if is_quoted { TOGETHER_GAIN + PHRASE_GAIN } else { TOGETHER_GAIN * together * together };
         }
         let url = url_of(request.root, page.path);
-        items.push((
-            hit.score * gain,
-            json!({"url": url, "title": page.title, "excerpt": excerpt::around(text, at)}),
-        ));
+        let excerpt = excerpt::around(text, at);
+        items.push((hit.score * gain, item([("url", &url), ("title", page.title), ("excerpt", &excerpt)])));
     }
     items.sort_by(|a, b| b.0.total_cmp(&a.0));
 
-    let mut result =
-        json!({"total": total, "items": items.into_iter().map(|(_, item)| item).collect::<Vec<_>>()});
-    if plan.languages.len() > 1 {
-        result["language"] = json!(language.tag);
-    }
-    Ok(result.to_string())
+    let items = items.into_iter().map(|(_, item)| item).collect::<Vec<_>>().join(",");
+    Ok(format!(r#"{{"total":{total},"language":{},"items":[{items}]}}"#, Value::from(&*language.tag)))
 }

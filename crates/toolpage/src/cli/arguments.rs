@@ -75,6 +75,8 @@ pub enum Command {
     },
     /// Serve MCP on standard input and output, or over HTTP
     Mcp(McpArguments),
+    /// Add tools to a built static site
+    Build(BuildArguments),
     /// Print the WebMCP polyfill as a classic script
     Polyfill {
         /// Print it as an ES module
@@ -139,6 +141,19 @@ pub struct McpArguments {
     pub timing: TimingFlags,
     #[command(flatten)]
     pub host: HostFlags,
+}
+
+#[derive(Args)]
+pub struct BuildArguments {
+    /// The folder that the site's generator wrote
+    #[arg(value_name = "DIR")]
+    pub folder: PathBuf,
+    /// The site's config [default: toolpage.toml here or in DIR, if there is one]
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Change nothing, and fail if a build would
+    #[arg(long)]
+    pub check: bool,
 }
 
 #[derive(Args)]

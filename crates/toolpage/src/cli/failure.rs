@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+pub const FINDINGS: u8 = 1;
 pub const MISUSE: u8 = 2;
 pub const UNAVAILABLE: u8 = 4;
 

@@ -1,6 +1,7 @@
 //! The commands. Each returns its exit code.
 
 mod approve;
+mod build;
 mod call;
 mod doctor;
 mod login;
@@ -20,6 +21,7 @@ pub async fn run(command: Command, output: &Output) -> Result<u8, Failure> {
     match command {
         Command::Call(arguments) => return call::call(arguments, &home, output).await,
         Command::Result { call } => return call::result(call, &home, output).await,
+        Command::Build(arguments) => return build::run(&arguments, output),
         Command::Doctor(flags) => return doctor::run(&flags, &home, output).await,
         Command::Tools(page) => pages::tools(&page, &home, output).await?,
         Command::Open { page, idle } => pages::open(&page, idle, &home, output).await?,

@@ -1,0 +1,97 @@
+//! The files that a build adds, under names that change with their content.
+
+use std::collections::BTreeMap;
+use std::convert::Infallible;
+use std::io::Read;
+
+use flate2::{Compress, Compression, FlushCompress};
+use sha2::{Digest, Sha256};
+use toolpage_query::File;
+
+use crate::parallel;
+
+/// The folder that holds them.
+pub const FOLDER: &str = "toolpage";
+
+/// Content as a zlib stream.
+pub struct Packed {
+    bytes: Vec<u8>,
+    /// Of the content, since a compressor's output may differ between processors.
+    digest: [u8; 32],
+}
+
+/// A compressor, which is costly to make.
+pub struct Zipper(Compress);
+
+impl Zipper {
+    pub fn new() -> Self {
+        Self(Compress::new(Compression::new(5), true))
+    }
+
+    pub fn pack(&mut self, content: &[u8]) -> Packed {
+        // Room for content that cannot be compressed, so that one call always finishes.
+        let mut bytes = Vec::with_capacity(content.len() + content.len() / 8 + 64);
+        self.0.reset();
+        self.0
+            .compress_vec(content, &mut bytes, FlushCompress::Finish)
+            .expect("a fresh compressor takes any bytes");
+        bytes.shrink_to_fit();
+        Packed { bytes, digest: Sha256::digest(content).into() }
+    }
+}
+
+/// Files that belong together, and are replaced together.
+pub struct Folder {
+    pub files: Vec<(String, Packed)>,
+}
+
+impl Folder {
+    pub fn pack(files: &[File]) -> Self {
+        let pack = |zipper: &mut Zipper, (name, content): &File| {
+            Ok::<_, Infallible>((name.clone(), zipper.pack(content)))
+        };
+        let Ok((files, _)) = parallel::map_with(files, |_| Zipper::new(), pack);
+        Self { files }
+    }
+}
+
+fn short(digest: &[u8]) -> String {
+    digest[..6].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// By their paths from the site's root.
+#[derive(Default)]
+pub struct Assets(pub BTreeMap<String, Vec<u8>>);
+
+impl Assets {
+    /// Adds a file as it is, and returns its path.
+    pub fn add(&mut self, name: &str, extension: &str, bytes: impl Into<Vec<u8>>) -> String {
+        let bytes = bytes.into();
+        let path = format!("{FOLDER}/{name}-{}.{extension}", short(&Sha256::digest(&bytes)));
+        self.0.insert(path.clone(), bytes);
+        path
+    }
+
+    /// Adds a folder, and returns its path.
+    pub fn add_folder(&mut self, name: &str, folder: Folder) -> String {
+        let mut digest = Sha256::new();
+        for (name, packed) in &folder.files {
+            digest.update(name);
+            digest.update(packed.digest);
+        }
+        let path = format!("{FOLDER}/{name}-{}", short(&digest.finalize()));
+        self.0
+            .extend(folder.files.into_iter().map(|(name, packed)| (format!("{path}/{name}"), packed.bytes)));
+        path
+    }
+}
+
+/// Whether two files are the same, or are zlib streams of the same.
+pub fn have_same_content(ours: &[u8], found: &[u8]) -> bool {
+    let inflated = |bytes, limit| {
+        let mut content = Vec::new();
+        flate2::bufread::ZlibDecoder::new(bytes).take(limit).read_to_end(&mut content).ok().map(|_| content)
+    };
+    ours == found
+        || inflated(ours, u64::MAX).is_some_and(|ours| inflated(found, ours.len() as u64 + 1) == Some(ours))
+}

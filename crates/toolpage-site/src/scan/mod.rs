@@ -1,0 +1,170 @@
+//! Reading each page once: for its content, and for what has to be inserted.
+
+mod inject;
+mod rewrite;
+mod walk;
+
+use lol_html::Selector;
+use serde::Serialize;
+use toolpage_core::csp;
+use toolpage_query::language::primary;
+
+pub use inject::Annotated;
+pub use rewrite::{LARGEST_PAGE, Rewrite};
+pub use walk::walk;
+
+use crate::BuildError;
+use crate::content::{self, Choice, Place};
+use crate::definition::Definition;
+use crate::html::{Document, Head, Source, parse, select};
+use crate::index::Indexer;
+use crate::output::Disk;
+
+/// Why a page is not searched or listed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum LeftOut {
+    /// It only sends visitors elsewhere, and gets no tools either.
+    Redirect,
+    /// It is part of a page, and gets no tools either.
+    Fragment,
+    /// It is over the limit, and gets no tools either.
+    TooLarge,
+    /// It asks robots not to index it.
+    Noindex,
+    /// It is a host's page for errors.
+    ErrorPage,
+    /// The config says so.
+    Excluded,
+}
+
+#[derive(Default)]
+pub struct Scanned {
+    pub left_out: Option<LeftOut>,
+    pub rewrite: Option<Rewrite>,
+    pub forms: Vec<Annotated>,
+    pub warnings: Vec<String>,
+}
+
+pub struct Scanner<'a> {
+    disk: &'a Disk<'a>,
+    definition: &'a Definition,
+    loader: &'a str,
+    /// That of a page which names none.
+    language: &'a str,
+    /// For the content, for what to ignore, and for each form.
+    selectors: Vec<Option<Selector>>,
+}
+
+fn is_error_page(file: &str) -> bool {
+    let name = file.strip_suffix("/index.html").or(file.strip_suffix(".html")).unwrap_or(file);
+    matches!(file.rsplit('/').next(), Some("404.html")) || matches!(name, "404" | "500")
+}
+
+/// The path at which hosts serve a file.
+pub fn path_of(file: &str) -> &str {
+    file.strip_suffix("index.html")
+        .filter(|folder| folder.is_empty() || folder.ends_with('/'))
+        .unwrap_or(file)
+}
+
+/// Parses a page in the encoding that it declares.
+fn open(bytes: &[u8]) -> (Source<'_>, Document) {
+    let source = Source::decode(bytes, None);
+    let document = parse(&source.text);
+    match Head::encoding(&document).filter(|declared| *declared != source.encoding && !bytes.is_ascii()) {
+        Some(declared) => {
+            let source = Source::decode(bytes, Some(declared));
+            let document = parse(&source.text);
+            (source, document)
+        }
+        None => (source, document),
+    }
+}
+
+/// A language tag that can be part of a file's name.
+fn language_of(head: &Head<'_>) -> Option<String> {
+    let is_tag =
+        |tag: &String| (2..=3).contains(&tag.len()) && tag.bytes().all(|byte| byte.is_ascii_alphabetic());
+    head.language.map(primary).filter(is_tag)
+}
+
+/// The language and name that the home page gives, or the page that it sends visitors to.
+pub fn home(disk: &Disk<'_>, files: &[String]) -> Result<(Option<String>, Option<String>), BuildError> {
+    let mut candidates: Vec<_> = files.iter().collect();
+    candidates.sort_by_key(|file| (file.matches('/').count(), path_of(file).len()));
+    let mut wanted: Option<String> = None;
+    for _ in 0..2 {
+        let is_wanted = |file: &&&String| {
+            wanted
+                .as_ref()
+                .is_none_or(|path| path.ends_with(&format!("/{}", path_of(file).trim_end_matches('/'))))
+        };
+        let Some(file) = candidates.iter().find(is_wanted).or(candidates.get(1)) else { break };
+        let Some(page) = rewrite::read(disk, file)? else { break };
+        let (_, document) = open(&page.bytes);
+        let head = Head::of(&document);
+        match head.redirect {
+            Some(target) => wanted = Some(format!("/{}", path_of(target).trim_end_matches('/'))),
+            None => {
+                let name =
+                    Some(head.site_name.unwrap_or(&head.title).to_owned()).filter(|name| !name.is_empty());
+                return Ok((language_of(&head).and(head.language).map(|tag| tag.trim().to_owned()), name));
+            }
+        }
+    }
+    Ok((None, None))
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(disk: &'a Disk<'a>, definition: &'a Definition, loader: &'a str, language: &'a str) -> Self {
+        let ignored = Some(definition.pages.ignore.join(", ")).filter(|list| !list.is_empty());
+        let forms = definition.forms.iter().map(|form| Some(form.selector.clone()));
+        // The config's reader has refused any that does not parse.
+        let selectors = [definition.pages.content.clone(), ignored]
+            .into_iter()
+            .chain(forms)
+            .map(|text| text?.parse().ok());
+        Self { disk, definition, loader, language, selectors: selectors.collect() }
+    }
+
+    pub fn scan(&self, file: &str, indexer: &mut Indexer<'_>) -> Result<Scanned, BuildError> {
+        let Definition { site, pages, forms, .. } = self.definition;
+        let Some(page) = rewrite::read(self.disk, file)? else {
+            return Ok(Scanned { left_out: Some(LeftOut::TooLarge), ..Scanned::default() });
+        };
+        let (source, document) = open(&page.bytes);
+        let head = Head::of(&document);
+        let reasons = [
+            (head.redirect.is_some(), LeftOut::Redirect),
+            (!document.is_whole && path_of(file) == file, LeftOut::Fragment),
+            (head.is_noindex, LeftOut::Noindex),
+            (is_error_page(file), LeftOut::ErrorPage),
+            (pages.exclude.is_match(file), LeftOut::Excluded),
+        ];
+        let mut scanned = Scanned {
+            left_out: reasons.into_iter().find_map(|(holds, why)| holds.then_some(why)),
+            ..Scanned::default()
+        };
+        let mut edits = inject::removals(&document, &source.text);
+        if !matches!(scanned.left_out, Some(LeftOut::Redirect | LeftOut::Fragment)) {
+            let matches = select(&source.text, &self.selectors);
+            edits.push(inject::head_tags(&document, &head, file, site, self.loader));
+            scanned.forms = inject::annotate_forms(&document, file, forms, &matches[2..], &mut edits)?;
+            let obstacles = head.security_policies.iter().flat_map(|policy| csp::obstacles(policy, None));
+            scanned.warnings.extend(obstacles.map(|obstacle| obstacle.to_string()));
+            if scanned.left_out.is_none() && (pages.search || pages.read || pages.list) {
+                let choice = Choice { content: &matches[0], ignored: &matches[1] };
+                let content = content::extract(&document, &head, &choice, Place { file, base: head.base });
+                let language = language_of(&head).unwrap_or_else(|| primary(self.language));
+                indexer.add(path_of(file).to_owned(), &language, &head.title, content);
+            }
+            scanned.warnings.extend(source.has_errors.then(|| {
+                let encoding = source.encoding.name();
+                format!("Some bytes are not {encoding}, so their words cannot be found. Declare the true encoding with <meta charset>.")
+            }));
+        }
+        scanned.rewrite = Rewrite::new(file, &page, source.encode(edits));
+        Ok(scanned)
+    }
+}
