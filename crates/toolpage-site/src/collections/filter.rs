@@ -55,7 +55,7 @@ fn are_few(values: &[&Value]) -> bool {
 /// The author's words or our own, and then what a caller cannot guess about the values.
 fn describe(param: &Param, path: &str, values: &[&Value], is_listed: bool) -> String {
     let own = match param.matching {
-        Match::Equals => format!("Only items with this {path}."),
+        Match::Equals => format!("The {path} to look for."),
         Match::Contains => format!("Words that the {path} has to contain."),
         Match::Min => format!("The lowest {path} to include."),
         Match::Max => format!("The highest {path} to include."),

@@ -5,6 +5,8 @@ mod key;
 mod script;
 pub mod shape;
 mod site;
+#[cfg(test)]
+mod tests;
 mod tools;
 
 use std::path::Path;

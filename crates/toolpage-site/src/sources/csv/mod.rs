@@ -18,6 +18,9 @@ use columns::Column;
 use decimal::Decimal;
 use rows::{Delimiter, Row};
 
+/// The rows that may stand above a table with several cells in them.
+const MOST_NOTES: usize = 10;
+
 /// How to read a CSV or TSV file, where the file itself does not show it.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -58,14 +61,22 @@ pub fn parse(text: &Text, options: &CsvOptions, warnings: &mut Vec<String>) -> R
     Ok(Node { line: header.line, content: Content::List(body.iter().map(record).collect()) })
 }
 
-/// The first row that is about as full as the table. A title or a note above it fills a cell or two.
+/// The first row that is about as full as the table, after any narrower rows that an empty one sets apart.
 fn find_header(text: &Text, rows: &[Row], line: Option<NonZeroUsize>) -> Result<usize, Error> {
     if let Some(line) = line {
         let place = rows.iter().position(|row| row.line == line.get());
         return place.ok_or_else(|| text.error(line.get(), Fault::NoHeader));
     }
-    let fullest = rows.iter().take(rows::SAMPLE).map(Row::filled).max().unwrap_or(0);
-    let place = rows.iter().position(|row| row.filled() * 2 > fullest).unwrap_or(0);
+    let sample = &rows[..rows.len().min(rows::SAMPLE)];
+    let fullest = sample.iter().map(Row::filled).max().unwrap_or(0);
+    let follows_notes = |place: &usize| {
+        let (notes, row, next) = (&sample[..*place], &sample[*place], &sample[place + 1]);
+        row.line > notes[place - 1].line + 1
+            && row.cells.len() == next.cells.len()
+            && notes.iter().all(|note| note.extent() < row.extent())
+    };
+    let start = (1..sample.len() - 1).take(MOST_NOTES).find(follows_notes).unwrap_or(0);
+    let place = (start..sample.len()).find(|place| sample[*place].filled() * 2 > fullest).unwrap_or(0);
     if rows[place].cells.iter().all(|name| name.is_empty() || number::is_number(name)) {
         return Err(text.error(rows[place].line, Fault::NoHeader));
     }
