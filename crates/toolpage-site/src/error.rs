@@ -21,6 +21,9 @@ pub enum Error {
         /// The system's reason.
         source: io::Error,
     },
+    /// `init` found a config already.
+    #[error("{} exists already. Edit it, or move it away and run `toolpage init` again.", visible(&.0.to_string_lossy()))]
+    ConfigExists(PathBuf),
     /// Something in the config or in a source file has to change.
     #[error("{place}: {}", visible(&fault.to_string()))]
     Content {

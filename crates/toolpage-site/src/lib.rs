@@ -8,6 +8,7 @@ mod definition;
 mod error;
 mod html;
 mod index;
+mod init;
 mod output;
 mod parallel;
 mod publish;
@@ -16,6 +17,8 @@ mod scan;
 mod sources;
 
 pub use build::Build;
+pub use config::schema as config_schema;
 pub use error::{Error, Place};
+pub use init::{Started, init};
 pub use report::{BuildError, Published, Report};
 pub use scan::LeftOut;

@@ -77,6 +77,12 @@ pub enum Command {
     Mcp(McpArguments),
     /// Add tools to a built static site
     Build(BuildArguments),
+    /// Write a starting toolpage.toml from what is in this folder
+    Init {
+        /// Print the JSON Schema of toolpage.toml instead
+        #[arg(long)]
+        schema: bool,
+    },
     /// Print the WebMCP polyfill as a classic script
     Polyfill {
         /// Print it as an ES module

@@ -4,6 +4,7 @@ mod approve;
 mod build;
 mod call;
 mod doctor;
+mod init;
 mod login;
 mod mcp;
 mod pages;
@@ -30,6 +31,7 @@ pub async fn run(command: Command, output: &Output) -> Result<u8, Failure> {
         Command::Approve { call } => approve::run(call.as_deref(), &home, output).await?,
         Command::Login { url, profile, browser } => login::run(&url, profile, browser, &home, output).await?,
         Command::Mcp(arguments) => mcp::run(arguments, &home).await?,
+        Command::Init { schema } => init::run(schema, output)?,
         Command::Polyfill { module, core } => {
             let source = toolpage_host::polyfill(module, core);
             output.print(&serde_json::json!({"source": source}), || Some(source.trim_end().to_owned()));
