@@ -3,7 +3,7 @@ import test from 'node:test';
 import { BARRIER, namesOf, PATIENT, stage } from '../lib/stage.mjs';
 import { outcomeOf, textOf } from '../lib/toolpage.mjs';
 
-const FIXED = ['call', 'close', 'open', 'result', 'tools'];
+const FIXED = ['call', 'close', 'discover', 'open', 'result', 'tools'];
 const inputSchema = {
   type: 'object',
   required: ['size'],

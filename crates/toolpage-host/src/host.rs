@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use toolpage_browser::Context;
 use toolpage_core::address::origin_of;
 use toolpage_core::{Policy, limits};
+use url::Url;
 
 use crate::browsers::BrowserSlot;
 use crate::call::Calls;
@@ -150,12 +151,17 @@ impl Host {
         Ok(page)
     }
 
+    /// What fetches for `target` with no browser, and the address to start from.
+    pub(crate) fn fetcher(&self, target: &Target) -> (Fetcher, Url) {
+        Fetcher::for_target(target, &self.0.web, &self.0.options.policy)
+    }
+
     async fn open_site(&self, target: &Target, timing: Timing) -> Result<Page, Error> {
         let policy = &self.0.options.policy;
         if let Target::Url(url) = target {
             policy.check_url(url)?;
         }
-        let (fetcher, url) = Fetcher::for_target(target, &self.0.web, policy);
+        let (fetcher, url) = self.fetcher(target);
         let located =
             tokio::time::timeout(timing.timeout, locate(fetcher, &url, policy.debugging_tools)).await;
         let silent = |_| Err(FetchFailure::Timeout(timing.timeout).at(&url).into());

@@ -5,6 +5,7 @@
 mod bridge;
 mod browsers;
 mod call;
+mod discover;
 mod error;
 mod fetch;
 mod folder;
@@ -20,6 +21,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use bridge::polyfill;
 pub use call::{Call, Input};
+pub use discover::{Discovery, FoundBy, FoundManifest, Location};
 pub use error::{Error, LoadFailure};
 pub use fetch::{FetchError, FetchFailure};
 pub use home::Home;

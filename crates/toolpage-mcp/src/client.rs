@@ -9,6 +9,7 @@ use toolpage_host::{Call, Error, Host, News, Page, Target, lock, random_name};
 
 use crate::ServeOptions;
 use crate::approval::Approvals;
+use crate::discovery;
 use crate::listing::{self, Selection, address, own};
 use crate::mirror::Mirror;
 use crate::render::{Bookmark, Rendering, words};
@@ -70,6 +71,12 @@ impl Client {
             .filter(|_| is_part)
             .and_then(|before| listing::changes(page.handle(), &before, &listing.tools, 0));
         changes.into_iter().fold(text, |text, changes| format!("{text}\n{changes}"))
+    }
+
+    pub async fn discover(&self, url: &str) -> Result<String, String> {
+        let target = Target::web(url).map_err(|error| error.to_string())?;
+        let found = self.host.discover(&[target], self.options.timing.timeout).await;
+        found.iter().map(|found| discovery::render(found, self.options.max_result)).collect()
     }
 
     pub fn close(&self, handle: Option<&str>) -> Result<String, Error> {

@@ -5,7 +5,7 @@ use rmcp::model::{JsonObject, Tool};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-pub(crate) const NAMES: [&str; 5] = ["open", "tools", "call", "result", "close"];
+pub(crate) const NAMES: [&str; 6] = ["open", "tools", "call", "result", "close", "discover"];
 
 pub(crate) fn definitions() -> Vec<Tool> {
     let page = json!({"type": "string", "description": "Handle; optional with one page open."});
@@ -50,6 +50,13 @@ pub(crate) fn definitions() -> Vec<Tool> {
             &["call"],
         ),
         tool("close", "Closes a page.", false, json!({"page": page}), &[]),
+        tool(
+            "discover",
+            "Lists the tools a site claims, without opening it.",
+            true,
+            json!({"url": text}),
+            &["url"],
+        ),
     ]
 }
 
@@ -62,6 +69,7 @@ pub(crate) enum Request {
     Call { tool: String, input: Option<Value>, page: Option<String> },
     Result { call: String, offset: Option<usize> },
     Close { page: Option<String> },
+    Discover { url: String },
 }
 
 impl Request {

@@ -4,6 +4,7 @@
 
 mod approval;
 mod client;
+mod discovery;
 mod fixed;
 mod http;
 mod listing;

@@ -7,7 +7,7 @@ use toolpage_core::text::{OWN_WORDS, clip, counted, defuse, quote};
 use toolpage_core::{Listing, Tool};
 
 /// The characters of definitions that one reply carries. A longer list is read in parts.
-const DEFINITIONS_BUDGET: usize = 12_000;
+pub(crate) const DEFINITIONS_BUDGET: usize = 12_000;
 const NAMES_BUDGET: usize = 2_000;
 const LONGEST_URL: usize = 1_000;
 

@@ -179,6 +179,10 @@ async fn dispatch(
                     .await,
             );
         }
+        Some(Ok(Request::Discover { url })) => {
+            let found = context.ct.run_until_cancelled(client.discover(&url)).await.ok_or_else(cancelled)?;
+            return Ok(client.answer(found).into());
+        }
         Some(Ok(Request::Close { page })) => return answer(client.close(page.as_deref())),
         Some(Ok(Request::Call { tool, input, page })) => match client.host.page(page.as_deref()) {
             Ok(page) => start(page, &tool, fixed::input_of(input), false),

@@ -13,11 +13,13 @@
 //! [`Approval::Ask`], start it with [`Page::start`], show the person [`Question::describe`], and pass their
 //! decision to [`Call::answer`].
 
+pub use toolpage_core::claims::{ClaimedTool, Claims, FormTool, RunsIn};
 pub use toolpage_core::{
     Annotations, Answer, Form, Grant, Json, Kind, Listing, Outcome, Policy, Question, QuestionKind, Reply,
     Runtime, Schema, Tool, Tools,
 };
 pub use toolpage_host::{
-    Approval, BrowserError, Call, CallOptions, Error, FetchError, FetchFailure, Handles, Home, Host, Input,
-    Launch, LoadFailure, ManifestError, News, Options, Page, RuntimeChoice, Target, Timing,
+    Approval, BrowserError, Call, CallOptions, Discovery, Error, FetchError, FetchFailure, FoundBy,
+    FoundManifest, Handles, Home, Host, Input, Launch, LoadFailure, Location, ManifestError, News, Options,
+    Page, RuntimeChoice, Target, Timing,
 };

@@ -2,16 +2,25 @@
 
 use url::Url;
 
-const MANIFEST_RELATIONS: [&str; 3] = ["mcp-manifest", "webmcp", "webmcp-manifest"];
-const CATALOG_RELATION: &str = "ai-catalog";
+/// Where sites keep manifests, server cards and catalogs, from their roots.
+pub const WELL_KNOWN_NAMES: [&str; 7] = [
+    ".well-known/webmcp.json",
+    ".well-known/webmcp",
+    ".well-known/mcp.json",
+    ".well-known/mcp",
+    ".well-known/mcp-manifest.json",
+    ".well-known/mcp/server-card.json",
+    ".well-known/ai-catalog.json",
+];
+
+const RELATIONS: [&str; 4] = ["mcp-manifest", "webmcp", "webmcp-manifest", "ai-catalog"];
 /// Of a deep path, only the folders at either end are tried.
 const NEAREST_FOLDERS: usize = 2;
 const HIGHEST_FOLDERS: usize = 3;
 
 /// Whether a `rel`, which is a list of words, has one that leads to a manifest or a catalog of them.
 pub(super) fn leads_to_manifest(rel: &str) -> bool {
-    let mut known = MANIFEST_RELATIONS.into_iter().chain([CATALOG_RELATION]);
-    known.any(|known| rel.split_ascii_whitespace().any(|word| word.eq_ignore_ascii_case(known)))
+    RELATIONS.iter().any(|known| rel.split_ascii_whitespace().any(|word| word.eq_ignore_ascii_case(known)))
 }
 
 /// Splits at each `separator` that is outside quotes and angle brackets.

@@ -43,6 +43,11 @@ impl Fetched {
         (200..300).contains(&self.status)
     }
 
+    /// Whether it begins as a manifest does, and so is no page.
+    pub fn is_json(&self) -> bool {
+        self.body.trim_ascii_start().starts_with(b"{")
+    }
+
     /// Of a file that is not a page. For what they lack, object stores answer 403 and app hosts send a page.
     pub fn is_missing(&self) -> bool {
         matches!(self.status, 403 | 404 | 410) || (self.is_ok() && is_html(&self.body))

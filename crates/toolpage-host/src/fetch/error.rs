@@ -27,8 +27,13 @@ pub enum FetchFailure {
     #[error("{0} does not name an HTTP proxy. Give it a URL such as http://proxy.example:3128, or unset it.")]
     Proxy(&'static str),
     /// The server answered with an error status.
-    #[error("the server answered HTTP {0}. Try again later, and check whether the site needs a login.")]
+    #[error(
+        "the server answered HTTP {0}. Check the address and whether it needs a login, or try again later."
+    )]
     Status(u16),
+    /// The server asked for a longer pause than is waited for.
+    #[error("the server asks for fewer requests, so it got no more. Try again later.")]
+    Busy,
     /// Nothing came in time.
     #[error("no answer came in {0:?}. Check the server, or allow longer with --timeout.")]
     Timeout(Duration),

@@ -2,6 +2,7 @@
 
 mod answer;
 mod error;
+mod leads;
 mod local;
 mod web;
 
@@ -9,12 +10,12 @@ use std::sync::Arc;
 
 use toolpage_core::Policy;
 use toolpage_core::address::{AddressError, origin_of};
-use toolpage_core::claims::Markup;
 use url::Url;
 
 pub(crate) use answer::{Fetched, Hop, Wanted};
 pub(crate) use error::shown;
 pub use error::{FetchError, FetchFailure};
+pub(crate) use leads::{Lead, Names};
 use local::LocalSite;
 pub(crate) use web::Web;
 
@@ -56,7 +57,7 @@ impl Fetcher {
     }
 
     /// The highest folder that it can reach from `url`.
-    pub fn top(&self, url: &Url) -> Url {
+    fn top(&self, url: &Url) -> Url {
         match self {
             Self::Web { .. } => url.join("/").unwrap_or_else(|_| url.clone()),
             Self::Local(site) => site.top(),
@@ -79,18 +80,6 @@ impl Fetcher {
         };
         resolved.set_fragment(None);
         Some(resolved)
-    }
-
-    /// Where `href` leads from the page at `url`.
-    pub fn resolve_in(&self, url: &Url, markup: &Markup, href: &str) -> Option<Url> {
-        let base = markup.base.as_ref().and_then(|base| self.resolve(url, base));
-        self.resolve(base.as_ref().unwrap_or(url), href)
-    }
-
-    /// Where a redirect stub sends its visitors, if that is another page of the same origin.
-    pub fn redirect_of(&self, url: &Url, markup: &Markup) -> Option<Url> {
-        let next = self.resolve_in(url, markup, markup.redirect.as_ref()?)?;
-        (next != *url && origin_of(&next) == origin_of(url)).then_some(next)
     }
 
     fn check(&self, url: &Url) -> Result<(), FetchFailure> {

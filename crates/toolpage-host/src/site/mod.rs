@@ -41,7 +41,7 @@ pub(crate) struct Served {
 }
 
 impl Served {
-    fn new(url: Url, mut fetched: Fetched) -> Result<Self, ManifestError> {
+    pub fn new(url: Url, mut fetched: Fetched) -> Result<Self, ManifestError> {
         if fetched.is_missing() {
             return Err(ManifestError::Missing(url.into()));
         }

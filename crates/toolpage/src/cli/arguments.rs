@@ -83,6 +83,11 @@ pub enum Command {
         #[arg(long)]
         schema: bool,
     },
+    /// Report what sites say they offer, without a browser
+    #[command(
+        after_help = "Exit codes: 0 if every site could be looked at, even if it offers nothing; 4 if one could not."
+    )]
+    Discover(DiscoverArguments),
     /// Print the WebMCP polyfill as a classic script
     Polyfill {
         /// Print it as an ES module
@@ -160,6 +165,19 @@ pub struct BuildArguments {
     /// Change nothing, and fail if a build would
     #[arg(long)]
     pub check: bool,
+}
+
+#[derive(Args)]
+pub struct DiscoverArguments {
+    /// A page, a site or a manifest: a URL, or a local file or folder
+    #[arg(value_name = "URL", required = true)]
+    pub urls: Vec<String>,
+    /// How long each site may take
+    #[arg(long, value_name = "SECS", default_value = "30", value_parser = seconds)]
+    pub timeout: Duration,
+    /// Fetch from no other origin; repeatable
+    #[arg(long, value_name = "ORIGIN", value_parser = parse_origin)]
+    pub allow_origin: Vec<String>,
 }
 
 #[derive(Args)]

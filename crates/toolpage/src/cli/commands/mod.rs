@@ -3,6 +3,7 @@
 mod approve;
 mod build;
 mod call;
+mod discover;
 mod doctor;
 mod init;
 mod login;
@@ -23,6 +24,7 @@ pub async fn run(command: Command, output: &Output) -> Result<u8, Failure> {
         Command::Call(arguments) => return call::call(arguments, &home, output).await,
         Command::Result { call } => return call::result(call, &home, output).await,
         Command::Build(arguments) => return build::run(&arguments, output),
+        Command::Discover(arguments) => return discover::run(arguments, &home, output).await,
         Command::Doctor(flags) => return doctor::run(&flags, &home, output).await,
         Command::Tools(page) => pages::tools(&page, &home, output).await?,
         Command::Open { page, idle } => pages::open(&page, idle, &home, output).await?,
