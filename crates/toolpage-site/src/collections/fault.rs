@@ -15,7 +15,7 @@ pub enum Fault {
         "{0} holds a whole record at {1}, which cannot be compared. Name one of its fields, after a dot."
     )]
     NotComparable(Quoted, Place),
-    #[error("{field} is {value}, which does not sort in order of time. Write it like {example}.")]
+    #[error("{field} is {value}, which has no reliable order. Write it like {example}.")]
     Unordered { field: Quoted, value: Quoted, example: &'static str },
     #[error(
         "{field} is {value} here and a number elsewhere, so it has no order. Write a number, or leave it empty."

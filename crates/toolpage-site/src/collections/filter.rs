@@ -4,7 +4,8 @@ use indexmap::IndexMap;
 use serde_json::{Value, json};
 use toolpage_query::table;
 
-use super::order::{Rank, check_order};
+use super::misorder::check_order;
+use super::order::Rank;
 use super::{Collection, Fault};
 use crate::Error;
 use crate::config::Key;
@@ -91,10 +92,16 @@ fn default(key: Key<'_>, kind: &'static str, schema: &Value) -> Result<Value, Er
 }
 
 impl Filter {
-    pub fn new(collection: &Collection, path: &str, param: &Param, key: Key<'_>) -> Result<Self, Error> {
+    pub fn new(
+        collection: &Collection,
+        path: &str,
+        param: &Param,
+        key: Key<'_>,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self, Error> {
         let column = collection.column(path, key.at("field"))?;
         if matches!(param.matching, Match::Min | Match::Max) {
-            check_order(collection, path, &column)?;
+            check_order(collection, path, &column, warnings)?;
         }
         let kind = type_of(&column.concat(), param.matching);
         let keys: Vec<Vec<_>> =

@@ -4,6 +4,7 @@ mod fault;
 mod filter;
 mod join;
 mod languages;
+mod misorder;
 mod order;
 mod publish;
 
@@ -14,7 +15,7 @@ use serde_json::Value;
 
 use crate::Error;
 use crate::config::{Key, shape};
-use crate::error::suggestion;
+use crate::error::{Quoted, suggestion};
 use crate::sources::{self, Record, Records, field};
 use fault::Fault;
 
@@ -45,6 +46,12 @@ impl Collections {
             let found = sources::find(&config.from, &key.at("from").place())?;
             let Records { live, drafts } =
                 Records::read(&found, config.records.as_deref(), &config.csv, warnings)?;
+            if live.is_empty() && drafts.is_empty() {
+                let (place, from) = (key.at("from").place(), Quoted::from(&config.from));
+                warnings.push(format!(
+                    "{place}: {from} has no records. If it should have some, export it again."
+                ));
+            }
             let mut collection =
                 Collection { name: name.to_owned(), records: live, drafts, joins: Vec::new() };
             // Sorted already, so that a join which gives a list gives it in this order.
@@ -67,7 +74,7 @@ impl Collections {
             }
         }
         for (name, config, key) in key.entries(configs) {
-            order::check_sort(&all.0[name], config.sort.as_ref(), key.at("sort"))?;
+            order::check_sort(&all.0[name], config.sort.as_ref(), key.at("sort"), warnings)?;
             if !config.join.is_empty() {
                 order::sort(&mut all.0[name].records, config.sort.as_ref());
             }

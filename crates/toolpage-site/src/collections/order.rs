@@ -1,4 +1,4 @@
-//! Sorting, and the values that have no trustworthy order.
+//! Sorting.
 
 use std::cmp::Ordering;
 
@@ -7,7 +7,8 @@ use toolpage_query::language::Linked;
 use toolpage_query::natural_order;
 use toolpage_query::words::fold;
 
-use super::{Collection, Fault};
+use super::Collection;
+use super::misorder::check_order;
 use crate::Error;
 use crate::config::Key;
 use crate::config::shape::Sort;
@@ -31,7 +32,11 @@ pub enum Rank {
 
 impl Rank {
     pub fn of(value: &Value) -> Self {
-        value.as_f64().map_or_else(|| Self::Text(fold(field::as_text(value).trim(), &Linked)), Self::Number)
+        value.as_f64().map_or_else(|| Self::of_text(value), Self::Number)
+    }
+
+    fn of_text(value: &Value) -> Self {
+        Self::Text(fold(field::as_text(value).trim(), &Linked))
     }
 
     pub fn compare(&self, other: &Self) -> Ordering {
@@ -47,10 +52,17 @@ impl Rank {
 /// Equal records keep their order, and those without the field go last in either direction.
 pub fn sort(records: &mut Vec<Record>, sort: Option<&Sort>) {
     let fields = fields(sort);
+    // One piece of text makes a whole field text, as with the versions 4.1 and 4.1.2.
+    let is_numeric =
+        |path| records.iter().flat_map(|record| field::values(&record.fields, path)).all(Value::is_number);
+    let rankers: Vec<_> = fields
+        .iter()
+        .map(|(path, _)| (*path, if is_numeric(path) { Rank::of } else { Rank::of_text }))
+        .collect();
     let ranks = |record: &Record| -> Vec<_> {
-        fields
+        rankers
             .iter()
-            .map(|(path, _)| field::values(&record.fields, path).first().map(|first| Rank::of(first)))
+            .map(|(path, rank)| field::values(&record.fields, path).first().map(|first| rank(first)))
             .collect()
     };
     let mut ranked: Vec<_> = records.drain(..).map(|record| (ranks(&record), record)).collect();
@@ -65,55 +77,13 @@ pub fn sort(records: &mut Vec<Record>, sort: Option<&Sort>) {
     records.extend(ranked.into_iter().map(|(_, record)| record));
 }
 
-pub fn check_sort(collection: &Collection, sort: Option<&Sort>, key: Key<'_>) -> Result<(), Error> {
+pub fn check_sort(
+    collection: &Collection,
+    sort: Option<&Sort>,
+    key: Key<'_>,
+    warnings: &mut Vec<String>,
+) -> Result<(), Error> {
     fields(sort)
         .into_iter()
-        .try_for_each(|(path, _)| check_order(collection, path, &collection.column(path, key)?))
-}
-
-const MONTHS: [&str; 12] =
-    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
-
-/// For a date or a time whose text does not sort as it should, the way to write it.
-fn better_form(text: &str) -> Option<&'static str> {
-    let is_digits = |part: &str, lengths: &[usize]| {
-        lengths.contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit())
-    };
-    let text = text.trim().to_ascii_lowercase();
-    let is_month = |part: &str| part.len() <= 9 && MONTHS.iter().any(|month| part.starts_with(month));
-    let is_day = |part: &str| is_digits(part, &[1, 2]);
-    let parts: Vec<_> =
-        text.split(['/', '.', '-', ' ', ',']).filter(|part| !part.is_empty()).take(3).collect();
-    if let [a, b, year] = parts[..] {
-        let is_named = is_month(a) && is_day(b) || is_day(a) && is_month(b);
-        let short_year = is_named || text.contains('/');
-        if (is_named || is_day(a) && is_day(b)) && is_digits(year, if short_year { &[2, 4] } else { &[4] }) {
-            return Some("2027-03-15");
-        }
-    }
-    let clock = ["am", "pm", "a.m.", "p.m."].iter().find_map(|half| text.strip_suffix(half))?.trim_end();
-    let is_clock = clock.starts_with(|c: char| c.is_ascii_digit()) && !clock.contains(char::is_alphabetic);
-    is_clock.then_some("14:30")
-}
-
-/// Refuses values that would silently come out in the wrong order.
-pub fn check_order(collection: &Collection, path: &str, column: &[Vec<&Value>]) -> Result<(), Error> {
-    let has_numbers = column.iter().flatten().any(|value| value.is_number());
-    for (record, values) in collection.records.iter().zip(column) {
-        for text in values.iter().filter_map(|value| value.as_str()) {
-            if let Some(example) = better_form(text) {
-                return Err(record.place.error(Fault::Unordered {
-                    field: path.into(),
-                    value: text.into(),
-                    example,
-                }));
-            }
-            if has_numbers && !text.starts_with(|c: char| c.is_ascii_digit()) {
-                return Err(record
-                    .place
-                    .error(Fault::NumbersAndText { field: path.into(), value: text.into() }));
-            }
-        }
-    }
-    Ok(())
+        .try_for_each(|(path, _)| check_order(collection, path, &collection.column(path, key)?, warnings))
 }

@@ -51,7 +51,7 @@ impl Collection {
             }
             let path = param.field.as_deref().unwrap_or(name);
             let schema = if param.default_from.is_none() {
-                let Filter { matching, schema, keys } = Filter::new(self, path, param, key)?;
+                let Filter { matching, schema, keys } = Filter::new(self, path, param, key, warnings)?;
                 filters.push(table::Filter { name: name.to_owned(), matching });
                 columns.push(keys.into_iter());
                 schema

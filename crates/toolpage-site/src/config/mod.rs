@@ -11,6 +11,7 @@ mod tools;
 
 use std::path::Path;
 
+use indexmap::IndexSet;
 use schemars::generate::SchemaSettings;
 use serde_json::Value;
 
@@ -44,6 +45,8 @@ pub fn load(path: &Path) -> Result<Definition, Error> {
     let tools =
         root.at("tools").entries(&config.tools).map(|tool| tools::tool(tool, &collections, &mut warnings));
     let tools = tools.collect::<Result<_, _>>()?;
+    // A file or a field may be used more than once.
+    let warnings = IndexSet::<String>::from_iter(warnings).into_iter().collect();
     Ok(Definition { site, pages, tools, forms, warnings })
 }
 

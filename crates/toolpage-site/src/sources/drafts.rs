@@ -32,8 +32,8 @@ pub fn is_draft(text: &Text, node: &Node) -> Result<bool, Error> {
         }
     }
     // This is how Jekyll holds a page back.
-    let is_unpublished = node.named("published").filter_map(word).any(|word| is_among("false no", &word));
-    Ok(is_unpublished && Format::of(text.path()) == Some(Format::Markdown))
+    Ok(Format::of(text.path()) == Some(Format::Markdown)
+        && node.named("published").filter_map(word).any(|word| is_among("false no", &word)))
 }
 
 /// Removes every draft below `node`, at any depth.

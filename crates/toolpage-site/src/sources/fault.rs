@@ -23,6 +23,8 @@ pub enum Fault {
     TooLarge,
     #[error("this is not UTF-8 text. Save the file as UTF-8; a spreadsheet calls that \"CSV UTF-8\".")]
     NotUtf8,
+    #[error("this line has a NUL character. Remove it, or save the file as UTF-8 if it is UTF-16.")]
+    Nul,
     #[error("this is not valid {0}: {1}.")]
     Syntax(&'static str, String),
     #[error("values nest more than {DEPTH} deep. Flatten them.")]

@@ -38,8 +38,10 @@ impl<'de> Visitor<'de> for Members<'de> {
 fn syntax(text: &Text, part: &str, error: &serde_json::Error) -> Error {
     let message = error.to_string();
     let reason = message.split(" at line ").next().unwrap_or_default();
-    let advice =
-        format!("{reason} at column {}. JSON has no comments and no trailing commas", error.column());
+    let advice = format!(
+        "{reason} at column {}. Look for a stray or missing comma, a comment, or text without quotes",
+        error.column()
+    );
     text.error(text.line_of(part, 0) + error.line().saturating_sub(1), Fault::Syntax("JSON", advice))
 }
 

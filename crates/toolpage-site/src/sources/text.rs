@@ -35,8 +35,10 @@ impl Text {
         }
         let line_ends = memchr::memchr_iter(b'\n', content.as_bytes()).collect();
         let text = Self { path: path.into(), content, line_ends };
-        match text.content.find(if is_malformed { char::REPLACEMENT_CHARACTER } else { '\0' }) {
-            Some(offset) => Err(text.error(text.line_of(text.all(), offset), Fault::NotUtf8)),
+        let (sign, fault) =
+            if is_malformed { (char::REPLACEMENT_CHARACTER, Fault::NotUtf8) } else { ('\0', Fault::Nul) };
+        match text.content.find(sign) {
+            Some(offset) => Err(text.error(text.line_of(text.all(), offset), fault)),
             None => Ok(text),
         }
     }

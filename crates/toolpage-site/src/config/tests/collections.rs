@@ -23,12 +23,13 @@ fn values_without_an_order_are_refused() {
     for (value, message) in [
         (
             "15/03/2027",
-            r#"a.yaml:2: "v" is "15/03/2027", which does not sort in order of time. Write it like 2027-03-15."#,
+            r#"a.yaml:2: "v" is "15/03/2027", which has no reliable order. Write it like 2027-03-15."#,
         ),
-        ("March 5, 2027", r#"a.yaml:2: "v" is "March 5, 2027", which does not sort"#),
+        ("March 5, 2027", r#"a.yaml:2: "v" is "March 5, 2027", which has no reliable order"#),
+        ("2:30 PM", r#"a.yaml:2: "v" is "2:30 PM", which has no reliable order. Write it like 14:30."#),
         (
-            "2:30 PM",
-            r#"a.yaml:2: "v" is "2:30 PM", which does not sort in order of time. Write it like 14:30."#,
+            "$12.50",
+            r#"a.yaml:2: "v" is "$12.50", which has no reliable order. Write it like 12.5, with no unit."#,
         ),
         ("free", r#"a.yaml:2: "v" is "free" here and a number elsewhere"#),
     ] {
@@ -36,6 +37,22 @@ fn values_without_an_order_are_refused() {
         check(&over("a.yaml", "sort = 'v'", "v", ""), &files, Fails(message));
         check(&over("a.yaml", "", "v", "params.v.match = 'min'"), &files, Fails(message));
     }
+}
+
+#[test]
+fn numbers_among_text_sort_as_text() {
+    let config = over("a.yaml", "sort = 'v'", "v", "");
+    let files = [("a.yaml", "- v: '4.10'\n- v: 4.9\n- v: 4.1.2")];
+    check(&config, &files, items(json!([{"v": "4.1.2"}, {"v": 4.9}, {"v": "4.10"}])));
+    let warning = "a.yaml:2: \"v\" is text, so \"4.9\" comes before \"4.10\". \
+                   If these are amounts, write every value as a number, without quotes.";
+    check(&config, &files, Has("/warnings", json!([warning])));
+}
+
+#[test]
+fn an_empty_source_is_pointed_out() {
+    let warning = r#"toolpage.toml:2: "a.csv" has no records. If it should have some, export it again."#;
+    check(&over("a.csv", "", "v", ""), &[("a.csv", "")], Has("/warnings", json!([warning])));
 }
 
 #[test]

@@ -103,7 +103,7 @@ fn a_fault_names_its_line() {
         check_document(name, text, Err(message));
     }
     check_document("a.yaml", b"a: 1\nb: caf\xe9", Err("a.yaml:2: this is not UTF-8 text."));
-    check_document("a.csv", b"a\0\n\0", Err("a.csv:1: this is not UTF-8 text."));
+    check_document("a.csv", b"a\0\n\0", Err("a.csv:1: this line has a NUL character."));
     check(&over("a.json", "", "x", ""), &[("a.json", "[{},\n1]")], Fails("a.json:2: this is not a record"));
 }
 

@@ -96,3 +96,13 @@ fn a_stray_cell_among_numbers_is_pointed_out() {
     check(&over("a.csv", "", "v", ""), &files, Has("/warnings", json!([warning])));
     check(&over("a.csv", "csv.text = ['v']", "v", ""), &files, Has("/warnings", json!([])));
 }
+
+#[test]
+fn dates_saved_as_counts_of_days_are_pointed_out() {
+    let warning = r#"a.csv:2: "Date" is the number 46389. Format the column as dates like 2027-03-15, and export it again."#;
+    check(
+        &over("a.csv", "", "date", ""),
+        &[("a.csv", "Date,zip\n46389,43001")],
+        Has("/warnings", json!([warning])),
+    );
+}

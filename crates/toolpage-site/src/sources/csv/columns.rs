@@ -9,6 +9,9 @@ use crate::Error;
 use crate::error::Quoted;
 use crate::sources::{Fault, Text, field, number};
 
+/// The years 1982 to 2064, as a spreadsheet counts days.
+const RECENT_DAYS: std::ops::Range<f64> = 30_000.0..60_000.0;
+
 pub struct Column<'a> {
     pub name: &'a str,
     place: usize,
@@ -88,7 +91,7 @@ impl<'a> Column<'a> {
     }
 
     /// Tells of a column that one stray cell, such as `n/a`, keeps from being numbers.
-    fn warning(&self, text: &Text) -> Option<String> {
+    fn stray_cell(&self, text: &Text) -> Option<String> {
         let is_number =
             |cell: &str| cell.starts_with('0') || Decimal::BOTH.iter().any(|way| way.literal(cell).is_some());
         let strays: Vec<_> = self.filled().filter(|(_, cell)| !is_number(cell)).collect();
@@ -98,6 +101,17 @@ impl<'a> Column<'a> {
         Some(format!(
             "{place}: {cell} is not a number, so the whole column {name} is text. \
              Correct or empty the cell, or confirm with `csv.text = [{name}]`."
+        ))
+    }
+
+    /// Tells of dates that a spreadsheet saved as its own count of days.
+    fn day_counts(&self, text: &Text) -> Option<String> {
+        let is_count = |(_, cell): (_, &str)| cell.parse().is_ok_and(|days: f64| RECENT_DAYS.contains(&days));
+        let is_dated = self.name.to_lowercase().split([' ', '_', '-']).any(|word| word == "date");
+        let (line, cell) = self.filled().next().filter(|_| is_dated && self.filled().all(is_count))?;
+        let (place, name) = (text.place(line), Quoted::from(self.name));
+        Some(format!(
+            "{place}: {name} is the number {cell}. Format the column as dates like 2027-03-15, and export it again."
         ))
     }
 }
@@ -114,7 +128,7 @@ pub fn read(
     let of_file = proven.first().copied().filter(|first| proven.iter().all(|way| way == first));
     let read_one = |column: &Column<'_>| {
         let way = column.way(text, column.proves().or(chosen).or(of_file), delimiter)?;
-        warnings.extend(way.is_none().then(|| column.warning(text)).flatten());
+        warnings.extend(if way.is_some() { column.day_counts(text) } else { column.stray_cell(text) });
         Ok(column.values(way).into_iter())
     };
     columns.iter().map(read_one).collect()
