@@ -7,15 +7,14 @@ use toolpage_core::text::{counted, printable, visible};
 use super::content::Source;
 use super::forms::Form;
 use super::generator::Project;
+use crate::Error;
 use crate::error::choices;
 use crate::sources::field;
 
 const MOST_FIELDS: usize = 20;
 /// Fields with these in their names are not suggested.
-const PRIVATE: [&str; 11] = [
-    "mail", "phone", "mobile", "password", "secret", "token", "apikey", "private", "internal", "salary",
-    "notes",
-];
+const PRIVATE: [&str; 10] =
+    ["mail", "phone", "password", "secret", "token", "apikey", "private", "internal", "salary", "notes"];
 /// Nor are these, which are for the generator.
 const MACHINERY: [&str; 4] = ["draft", "layout", "template", "published"];
 
@@ -113,10 +112,13 @@ fn form(form: &Form, tools: &mut IndexSet<String>) -> String {
 }
 
 /// The text, and the names of the tools that it suggests.
-pub fn write(project: &Project, sources: &[Source], forms: &[Form]) -> (String, Vec<String>) {
+pub fn write(project: &Project, sources: &[Result<Source, Error>], forms: &[Form]) -> (String, Vec<String>) {
     let mut tools = IndexSet::new();
     let mut blocks = vec![site(project) + PAGES];
-    blocks.extend(sources.iter().filter_map(|each| source(each, &mut tools)));
+    blocks.extend(sources.iter().filter_map(|each| match each {
+        Ok(each) => source(each, &mut tools),
+        Err(error) => Some(remark(&format!("Passed over: {error}"))),
+    }));
     blocks.extend(forms.iter().map(|each| form(each, &mut tools)));
     (blocks.join("\n"), tools.into_iter().collect())
 }
