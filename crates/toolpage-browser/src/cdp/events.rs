@@ -192,6 +192,8 @@ fn page(name: &str, params: Params) -> Option<Event> {
     let stays_in_document = matches!(&*params.navigation_type, "sameDocument" | "historySameDocument");
     Some(match name {
         "frameAttached" => Event::FrameAdded { frame: frame?, parent: params.parent_frame_id? },
+        // A frame in another process runs on for a moment, and its requests fail before it is said to be detached.
+        "frameSubtreeWillBeDetached" => Event::FrameRemoved { frame: frame? },
         // A swap moves the frame to another process, and it lives on there.
         "frameDetached" if params.reason != "swap" => Event::FrameRemoved { frame: frame? },
         "frameRequestedNavigation"
