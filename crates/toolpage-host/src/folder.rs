@@ -36,8 +36,15 @@ struct Root {
     base: String,
 }
 
-/// If `toolpage build` has run on `folder`, the path that its pages expect it to be served under.
-pub(crate) fn built_base(folder: &Path) -> Option<String> {
+/// The site that `folder` is part of, with the path that it is served under: the nearest folder on which
+/// `toolpage build` has run, or else `folder` alone.
+pub(crate) fn site_around(folder: &Path) -> (&Path, String) {
+    let built = folder.ancestors().find_map(|root| Some((root, built_base(root)?)));
+    let built = built.filter(|(root, _)| folder.strip_prefix(root).is_ok_and(is_public));
+    built.unwrap_or_else(|| (folder, "/".to_owned()))
+}
+
+fn built_base(folder: &Path) -> Option<String> {
     [LINKED, WELL_KNOWN].into_iter().find_map(|name| {
         let file = File::open(Some(folder.join(name)).filter(|path| path.is_file())?).ok()?;
         let manifest =
@@ -52,12 +59,16 @@ pub(crate) fn built_base(folder: &Path) -> Option<String> {
 }
 
 impl Folder {
-    /// `root` has to be canonical.
-    pub async fn serve(root: &Path) -> Result<Self, Error> {
+    /// `folder` has to be canonical.
+    pub async fn serve(folder: &Path) -> Result<Self, Error> {
+        let (root, base) = site_around(folder);
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.map_err(Error::file(root))?;
         let address = listener.local_addr().map_err(Error::file(root))?;
-        let base = built_base(root).unwrap_or_else(|| "/".to_owned());
-        let top = format!("http://{address}{base}");
+        let way_down = folder
+            .iter()
+            .skip(root.iter().count())
+            .map(|name| format!("{}/", escaped(&name.to_string_lossy())));
+        let top = format!("http://{address}{base}{}", way_down.collect::<String>());
         let root = Arc::new(Root { path: root.to_owned(), base });
         let task = tokio::spawn(async move {
             let mut connections = JoinSet::new();
@@ -73,13 +84,16 @@ impl Folder {
     }
 
     pub fn url(&self, file: &str, suffix: &str) -> Url {
-        let file = percent_encoding::utf8_percent_encode(file, ESCAPED_IN_NAMES);
+        let file = escaped(file);
         Url::parse(&format!("{}{file}{suffix}", self.top)).expect("any path and query make a valid URL")
     }
 }
 
-const ESCAPED_IN_NAMES: &percent_encoding::AsciiSet =
-    &percent_encoding::CONTROLS.add(b'%').add(b'?').add(b'#').add(b'\\');
+fn escaped(name: &str) -> String {
+    const ESCAPED: &percent_encoding::AsciiSet =
+        &percent_encoding::CONTROLS.add(b'%').add(b'?').add(b'#').add(b'\\');
+    percent_encoding::utf8_percent_encode(name, ESCAPED).to_string()
+}
 
 fn is_public(relative: &Path) -> bool {
     relative.components().all(|part| match part {

@@ -5,7 +5,6 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::Value;
-use toolpage_core::{csp, limits};
 use toolpage_query::language::primary;
 use toolpage_query::manifest::{Entry, FORMAT, Header, LINKED, Manifest, Plan, WELL_KNOWN};
 use toolpage_query::pages::url_of;
@@ -13,8 +12,8 @@ use toolpage_query::pages::url_of;
 use crate::definition::{Definition, Form, Source};
 use crate::index::{self, Indexer};
 use crate::output::{Assets, Changes, Disk};
-use crate::scan::{self, LARGEST_PAGE, Scanned, Scanner};
-use crate::{BuildError, Error, LeftOut, Published, Report, config, parallel, publish};
+use crate::scan::{self, Scanned, Scanner};
+use crate::{BuildError, Error, Published, Report, config, parallel, publish, warnings};
 
 /// How many neighbouring pages a thread takes at a time.
 const BATCH: usize = 32;
@@ -31,17 +30,6 @@ pub struct Build<'a> {
     pub polyfill: &'a str,
     /// Told how many steps are done, and of how many.
     pub progress: &'a (dyn Fn(usize, usize) + Sync),
-}
-
-/// Each warning once, with the first file that it is about.
-fn gather_warnings<'a>(warnings: impl Iterator<Item = (&'a str, String)>) -> Vec<String> {
-    let mut places: BTreeMap<String, (&str, usize)> = BTreeMap::new();
-    warnings.for_each(|(file, warning)| places.entry(warning).or_insert((file, 0)).1 += 1);
-    let sentence = |(warning, (file, count)): (String, (&str, usize))| match count {
-        1 => format!("{file}: {warning}"),
-        _ => format!("{file} and {} more: {warning}", count - 1),
-    };
-    places.into_iter().map(sentence).collect()
 }
 
 fn form_tool(form: &Form, pages: &[(&String, Scanned)]) -> Result<Entry, BuildError> {
@@ -144,12 +132,14 @@ impl Build<'_> {
             left_out: BTreeMap::new(),
             tools: tools.iter().map(|entry| published(entry, &definition)).collect(),
             changed: Vec::new(),
-            warnings: [&definition.warnings[..], &warnings(&disk, &scanned, &found.passed_over)].concat(),
+            warnings: [&definition.warnings[..], &warnings::of_pages(&disk, &scanned, &found.passed_over)]
+                .concat(),
         };
         scanned
             .iter()
             .filter_map(|(_, page)| page.left_out)
             .for_each(|why| *report.left_out.entry(why).or_default() += 1);
+        report.warnings.extend(self.config.and_then(|config| warnings::of_config(config, self.folder)));
         let toolpage = Header {
             format: FORMAT,
             root: String::new(),
@@ -172,34 +162,4 @@ impl Build<'_> {
         }
         Ok(report)
     }
-}
-
-fn warnings(
-    disk: &Disk<'_>,
-    pages: &[(&String, Scanned)],
-    passed_over: &[std::path::PathBuf],
-) -> Vec<String> {
-    let own = pages
-        .iter()
-        .flat_map(|(file, page)| page.warnings.iter().map(|warning| (file.as_str(), warning.clone())));
-    let large = pages.iter().filter(|(_, page)| page.left_out == Some(LeftOut::TooLarge));
-    let large = large.map(|(file, _)| {
-        (file.as_str(), format!("A page over {} is left as it is.", limits::size(LARGEST_PAGE)))
-    });
-    let names: Vec<_> = passed_over
-        .iter()
-        .map(|path| path.strip_prefix(disk.root).unwrap_or(path).to_string_lossy())
-        .collect();
-    let links = names
-        .iter()
-        .map(|name| (&**name, "Links, and names that are not Unicode, are passed over.".to_owned()));
-    // Netlify and Cloudflare Pages take their headers from this file.
-    let headers = disk.read("_headers").ok().flatten().unwrap_or_default();
-    let headers = String::from_utf8_lossy(&headers);
-    let policies = headers.lines().filter_map(|line| line.split_once(':'));
-    let policies = policies.filter(|(name, _)| name.trim().eq_ignore_ascii_case("content-security-policy"));
-    let obstacles = policies
-        .flat_map(|(_, policy)| csp::obstacles(policy, None))
-        .map(|obstacle| ("_headers", obstacle.to_string()));
-    gather_warnings(own.chain(large).chain(links).chain(obstacles))
 }

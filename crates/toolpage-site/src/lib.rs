@@ -15,9 +15,10 @@ mod publish;
 mod report;
 mod scan;
 mod sources;
+mod warnings;
 
 pub use build::Build;
-pub use config::schema as config_schema;
+pub use config::{FILE_NAME as CONFIG_FILE, schema as config_schema};
 pub use error::{Error, Place};
 pub use init::{Started, init};
 pub use report::{BuildError, Published, Report};

@@ -6,7 +6,7 @@ use tokio::io::AsyncReadExt;
 use url::Url;
 
 use super::Fetched;
-use crate::folder::{built_base, locate};
+use crate::folder::{locate, site_around};
 
 pub(crate) struct LocalSite {
     root: PathBuf,
@@ -25,10 +25,9 @@ pub(super) fn url_of(folder: &Path, file: &str) -> Url {
 }
 
 impl LocalSite {
-    /// The built site that the canonical `folder` is part of, or else that folder alone.
+    /// `folder` has to be canonical.
     pub(super) fn around(folder: &Path) -> Self {
-        let built = folder.ancestors().find_map(|root| Some((root, built_base(root)?)));
-        let (root, base) = built.unwrap_or_else(|| (folder, "/".to_owned()));
+        let (root, base) = site_around(folder);
         Self { root: root.to_owned(), base }
     }
 

@@ -58,7 +58,12 @@ pub struct Scanner<'a> {
 
 fn is_error_page(file: &str) -> bool {
     let name = file.strip_suffix("/index.html").or(file.strip_suffix(".html")).unwrap_or(file);
-    matches!(file.rsplit('/').next(), Some("404.html")) || matches!(name, "404" | "500")
+    // Each language may have its own. In any other folder it is a page about that status.
+    let is_language = |folder: &str| primary(folder).len() == 2;
+    matches!(
+        name.split_once('/').filter(|(folder, _)| is_language(folder)).map_or(name, |(_, name)| name),
+        "404" | "500"
+    )
 }
 
 /// The path at which hosts serve a file.

@@ -4,18 +4,18 @@ use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use toolpage_core::text::{counted, printable};
-use toolpage_site::{Build, LeftOut, Published, Report};
+use toolpage_site::{Build, CONFIG_FILE, LeftOut, Published, Report};
 
 use crate::cli::arguments::BuildArguments;
 use crate::cli::failure::{FINDINGS, Failure};
 use crate::cli::output::{Output, say};
 
-const CONFIG: &str = "toolpage.toml";
 const MOST_NAMES_SHOWN: usize = 10;
 
 pub fn run(arguments: &BuildArguments, output: &Output) -> Result<u8, Failure> {
     let BuildArguments { folder, config, check } = arguments;
-    let nearby = [PathBuf::from(CONFIG), folder.join(CONFIG)].into_iter().find(|path| path.exists());
+    let nearby =
+        [PathBuf::from(CONFIG_FILE), folder.join(CONFIG_FILE)].into_iter().find(|path| path.exists());
     let config = config.clone().or(nearby);
     // It draws on standard error, and only if that is a terminal.
     let style =
