@@ -1,0 +1,3 @@
+//! Lints the tools that a page or a site really registers.
+
+pub mod evidence;

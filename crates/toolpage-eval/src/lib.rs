@@ -1,0 +1,1 @@
+//! Runs webmcp-evals suites against a page, with a model or without.
