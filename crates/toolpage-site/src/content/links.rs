@@ -3,6 +3,9 @@
 use toolpage_query::marked::ROOT;
 use toolpage_query::pages::url_of;
 
+/// A longer `<base href>` is passed over, since every link would repeat it.
+const LONGEST_BASE: usize = 2048;
+
 /// Where a page is.
 #[derive(Clone, Copy)]
 pub struct Place<'a> {
@@ -50,8 +53,8 @@ pub fn resolve(href: &str, place: Place<'_>) -> Option<String> {
     }
     let href = href.replace(char::is_control, "");
     let own = url_of(ROOT.encode_utf8(&mut [0; 4]), place.file);
-    let url =
-        join(&place.base.map_or(own.clone(), |base| join(&own, &base.replace(char::is_control, ""))), &href);
+    let base = place.base.filter(|base| base.len() <= LONGEST_BASE);
+    let url = join(&base.map_or(own.clone(), |base| join(&own, &base.replace(char::is_control, ""))), &href);
     if !url.contains([' ', '(', ')', '<', '>']) {
         return Some(url);
     }

@@ -1,7 +1,12 @@
 //! Elements as Markdown.
 
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+
 use toolpage_query::marked;
 
+use super::grid::grid;
+use super::labels;
 use super::links::{Place, resolve};
 use super::shown::{Within, is_content, raw_text};
 use super::writer::Writer;
@@ -24,12 +29,21 @@ struct Renderer<'a> {
     place: Place<'a>,
     /// Within a heading, code or a link, where further markup is noise.
     is_plain: bool,
+    parts: &'a [Element<'a>],
+    tabs: OnceCell<BTreeMap<&'a str, String>>,
 }
 
 pub fn render(parts: &[Element<'_>], is_main: bool, ignored: &Matches, place: Place<'_>) -> Rendered {
-    let within = Within { main: is_main, article: false, ignored };
-    let mut renderer =
-        Renderer { writer: Writer::default(), headings: Vec::new(), within, place, is_plain: false };
+    let within = Within { main: is_main, article: false, code: false, ignored };
+    let mut renderer = Renderer {
+        writer: Writer::default(),
+        headings: Vec::new(),
+        within,
+        place,
+        is_plain: false,
+        parts,
+        tabs: OnceCell::new(),
+    };
     parts.iter().for_each(|part| renderer.block(*part, 2));
     Rendered { text: renderer.writer.out, headings: renderer.headings }
 }
@@ -50,11 +64,20 @@ fn fence(text: &str, least: usize) -> String {
 
 impl Renderer<'_> {
     fn children(&mut self, element: Element<'_>) {
-        element.children().for_each(|child| self.node(child));
+        let mut previous = None;
+        for child in element.children() {
+            if previous.replace(child).is_some_and(|previous| labels::are_apart(previous, child)) {
+                self.writer.text(" ");
+            }
+            self.node(child);
+        }
     }
 
     fn node(&mut self, element: Element<'_>) {
-        if !is_content(element, self.within) {
+        // A tab is written above its panel.
+        let is_moved =
+            || element.has("role", "tab") && element.attribute("id").and_then(|id| self.tab(id)).is_some();
+        if !is_content(element, self.within) || is_moved() {
             return;
         }
         let has_blocks = || element.descendants().any(|inner| inner.tag().is_block());
@@ -64,6 +87,17 @@ impl Renderer<'_> {
             Tag::Anchor => self.link(element),
             Tag::Heading(level) => self.heading(element, level),
             Tag::Superscript => self.superscript(element),
+            Tag::Inline if element.text() == "math" => match labels::formula(element) {
+                Some(source) => self.verbatim("$", "$", &source),
+                None => self.children(element),
+            },
+            Tag::Input => {
+                if let Some(mark) = labels::task_box(element) {
+                    self.writer.flush();
+                    self.writer.syntax(mark);
+                    self.writer.text(" ");
+                }
+            }
             tag if self.is_plain && !tag.is_block() => self.children(element),
             Tag::Image => {
                 let source = element.attribute("src").and_then(|source| resolve(source, self.place));
@@ -89,9 +123,25 @@ impl Renderer<'_> {
         let outer = self.within;
         self.within.article |= matches!(element.tag(), Tag::Article | Tag::Quote);
         self.writer.separate(breaks);
+        if let Some(label) = self.label(element) {
+            self.wrap("**", "**", |this| this.writer.text(&label));
+            self.writer.separate(breaks);
+        }
         self.children(element);
         self.writer.separate(breaks);
         self.within = outer;
+    }
+
+    /// The name of a callout or of a tab's panel.
+    fn label(&self, element: Element<'_>) -> Option<String> {
+        if element.tag() == Tag::Aside {
+            return labels::callout(element).map(str::to_owned);
+        }
+        self.tab(labels::tab_of(element)?).cloned()
+    }
+
+    fn tab(&self, id: &str) -> Option<&String> {
+        self.tabs.get_or_init(|| labels::tabs(self.parts)).get(id)
     }
 
     fn indented(&mut self, indent: &str, content: impl FnOnce(&mut Self)) {
@@ -125,16 +175,15 @@ impl Renderer<'_> {
 
     fn heading(&mut self, element: Element<'_>, level: u8) {
         self.writer.separate(2);
-        let start = self
-            .writer
-            .out
-            .trim_end_matches(marked::CLOSE)
-            .rfind(marked::OPEN)
-            .filter(|_| self.writer.out.ends_with(marked::CLOSE));
-        let start = start.unwrap_or(self.writer.out.len());
+        // Syntax that is written next joins any that came last.
+        let is_in_syntax = self.writer.out.ends_with(marked::CLOSE);
+        let start = self.writer.out.len() - usize::from(is_in_syntax);
         let hashes = if self.writer.is_one_line { "" } else { &"###### "[usize::from(6 - level)..] };
         self.wrap(hashes, "", |this| this.plainly(element));
-        let text = marked::plain(&self.writer.out[start..]);
+        let written = &self.writer.out[start..];
+        let rest =
+            written.split_once(marked::CLOSE).filter(|_| is_in_syntax).map_or(written, |(_, rest)| rest);
+        let text = marked::plain(rest);
         self.headings.extend(Some((level, text.trim().to_owned())).filter(|(_, text)| !text.is_empty()));
         self.writer.separate(2);
     }
@@ -184,14 +233,18 @@ impl Renderer<'_> {
         raw_text(element, self.within, &mut text);
         let fence = fence(&text, 1);
         let pad = if fence.len() > 1 { " " } else { "" };
+        self.verbatim(&[&fence, pad].concat(), &[pad, &fence].concat(), &text);
+    }
+
+    fn verbatim(&mut self, open: &str, close: &str, text: &str) {
         self.writer.is_code = true;
-        self.wrap(&[&fence, pad].concat(), &[pad, &fence].concat(), |this| this.writer.text(&text));
+        self.wrap(open, close, |this| this.writer.text(text));
         self.writer.is_code = false;
     }
 
     fn preformatted(&mut self, element: Element<'_>) {
         let mut text = String::new();
-        raw_text(element, self.within, &mut text);
+        raw_text(element, Within { code: true, ..self.within }, &mut text);
         if text.trim().is_empty() {
             return;
         }
@@ -233,23 +286,28 @@ impl Renderer<'_> {
 
     fn table(&mut self, element: Element<'_>) {
         // Such a table is a page's layout, and not data.
-        if element.descendants().any(|inner| matches!(inner.tag(), Tag::Table | Tag::Heading(_) | Tag::Pre)) {
+        let within = self.within;
+        if element.descendants().any(|inner| matches!(inner.tag(), Tag::Table | Tag::Heading(_))) {
             return self.block(element, 2);
         }
-        let within = self.within;
-        let cells = |row| Element::outermost(row, |cell| cell.tag() == Tag::Cell);
+        if element.descendants().any(|inner| inner.tag() == Tag::Pre) {
+            self.within.code = true;
+            self.block(element, 2);
+            self.within = within;
+            return;
+        }
         let mut rows = element.outermost(|row| row.tag() == Tag::Row);
         rows.retain(|row| is_content(*row, within));
         element.children().filter(|child| child.text() == "caption").for_each(|caption| self.node(caption));
-        let width = rows.iter().map(|row| cells(*row).len()).max().unwrap_or(0);
+        let rows = grid(&rows);
+        let width = rows.iter().map(Vec::len).max().unwrap_or(0);
         self.writer.separate(2);
-        for (number, row) in rows.into_iter().enumerate() {
+        for (number, cells) in rows.into_iter().enumerate() {
             self.writer.syntax_line("|");
             (self.writer.is_one_line, self.writer.is_cell) = (true, true);
-            let cells = cells(row);
             for cell in &cells {
                 self.writer.separate(1);
-                self.node(*cell);
+                cell.iter().for_each(|cell| self.node(*cell));
                 self.writer.flush();
                 self.writer.syntax("|");
             }

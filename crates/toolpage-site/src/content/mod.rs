@@ -1,11 +1,13 @@
 //! A page's main content, as Markdown.
 
+mod grid;
+mod labels;
 mod links;
 mod markdown;
 mod shown;
 mod writer;
 
-pub use links::Place;
+pub use links::{Place, resolve};
 
 use crate::html::{Document, Element, Head, Matches, Tag};
 
@@ -28,12 +30,20 @@ pub struct Choice<'a> {
 
 /// The elements that hold the main content, if the page or its author says which.
 fn main_parts<'a>(root: Element<'a>, choice: &Choice<'_>) -> Option<Vec<Element<'a>>> {
-    let marks: [&dyn Fn(Element<'a>) -> bool; 3] = [
-        &|element| choice.content.has(element),
-        &|element| element.attribute("data-pagefind-body").is_some(),
-        &|element| element.tag() == Tag::Main || element.has("role", "main"),
+    let is_main = |element: Element<'_>| element.tag() == Tag::Main || element.has("role", "main");
+    let shown_mains = || {
+        let mut found = root.outermost(|element| is_main(element) || shown::is_hidden(element));
+        found.retain(|element| !shown::is_hidden(*element));
+        found
+    };
+    let searches: [&dyn Fn() -> Vec<Element<'a>>; 4] = [
+        &|| root.outermost(|element| choice.content.has(element)),
+        &|| root.outermost(|element| element.attribute("data-pagefind-body").is_some()),
+        &shown_mains,
+        // Some pages hide all that they have until a script has run.
+        &|| root.outermost(is_main),
     ];
-    let parts = marks.into_iter().map(|mark| root.outermost(mark)).find(|parts| !parts.is_empty())?;
+    let parts = searches.into_iter().map(|search| search()).find(|parts| !parts.is_empty())?;
     // `html` and `body` hold nothing in our tree.
     Some(if parts.iter().any(|part| part.tag() == Tag::Frame) { vec![root] } else { parts })
 }

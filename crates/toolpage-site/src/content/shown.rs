@@ -9,25 +9,54 @@ pub struct Within<'a> {
     pub main: bool,
     /// An article or quote, whose header and footer are its own.
     pub article: bool,
+    /// A listing of code, or the table around one.
+    pub code: bool,
     pub ignored: &'a Matches,
+}
+
+fn declares(style: &str, declaration: &str) -> bool {
+    style.contains("none") && style.replace(' ', "").contains(declaration)
+}
+
+/// Whether the page keeps it from view, whatever it is.
+pub fn is_hidden(element: Element<'_>) -> bool {
+    element.tag() == Tag::Widget || element.attributes().any(|attribute| conceals(element, attribute))
+}
+
+fn conceals(element: Element<'_>, (name, value): (&str, &str)) -> bool {
+    let is_concealed = match name {
+        "hidden" => value != "until-found",
+        "aria-hidden" => value == "true",
+        "style" => declares(value, "display:none"),
+        _ => false,
+    };
+    // The other tabs of a set are as much content as the one that shows first.
+    is_concealed && !element.has("role", "tabpanel")
 }
 
 fn hides(element: Element<'_>, (name, value): (&str, &str), within: Within<'_>) -> bool {
     match name {
-        "class" => {
-            value.split(' ').any(|class| matches!(class, "sr-only" | "visually-hidden" | "headerlink"))
+        "class" => value.split_ascii_whitespace().any(|class| match class {
+            "sr-only" | "visually-hidden" | "screen-reader-text" | "skip-link" | "headerlink" => true,
+            // Line numbers, as Pygments, Chroma, Rouge and Hexo write them.
+            "linenos" | "lineno" | "lnt" | "ln" | "gutter" | "rouge-gutter" => {
+                within.code && element.tag() != Tag::Pre
+            }
+            _ => false,
+        }),
+        // What cannot be copied with code is a line number or a prompt.
+        "style" if within.code && declares(value, "user-select:none") => true,
+        // A page from before there were elements for these.
+        "id" if element.tag() == Tag::Block && !within.main && !within.article => {
+            element.text() == "div" && matches!(value, "header" | "footer" | "sidebar" | "nav" | "navbar")
         }
-        // The other tabs of a set are as much content as the one that shows first.
-        "hidden" => value != "until-found" && !element.has("role", "tabpanel"),
-        "aria-hidden" => value == "true" && !element.has("role", "tabpanel"),
-        "style" => value.contains("none") && value.replace(' ', "").contains("display:none"),
         "role" => match value {
             "navigation" | "search" | "dialog" | "menu" | "menubar" | "toolbar" => true,
             "banner" | "contentinfo" | "complementary" => !within.main,
             _ => false,
         },
         "data-toolpage-ignore" | "data-pagefind-ignore" => true,
-        _ => false,
+        _ => conceals(element, (name, value)),
     }
 }
 
@@ -47,10 +76,26 @@ pub fn is_content(element: Element<'_>, within: Within<'_>) -> bool {
         && !within.ignored.has(element)
 }
 
+/// For a line of code that only its colour shows to be removed or added.
+fn change_mark(line: Element<'_>) -> &'static str {
+    let has =
+        |name| line.attribute("class").is_some_and(|classes| classes.split(' ').any(|class| class == name));
+    match (has("ec-line"), has("diff")) {
+        (true, _) if has("del") => "- ",
+        (true, _) if has("ins") => "+ ",
+        (_, true) if has("remove") => "- ",
+        (_, true) if has("add") => "+ ",
+        _ => "",
+    }
+}
+
 /// The text of an element with its own line breaks, as in a `pre`.
 pub fn raw_text(element: Element<'_>, within: Within<'_>, text: &mut String) {
     for child in element.children().filter(|child| is_content(*child, within)) {
         let before = text.len();
+        if within.code && (before == 0 || text.ends_with('\n')) {
+            text.push_str(change_mark(child));
+        }
         match child.tag() {
             Tag::Text => text.push_str(child.text()),
             Tag::Break => text.push('\n'),
