@@ -24,10 +24,10 @@ fn attribute_text(text: &str) -> String {
 }
 
 fn our_attributes(element: Element<'_>) -> impl Iterator<Item = &str> {
-    element
-        .attribute(MARK)
+    let listed = element.attribute(MARK).unwrap_or_default();
+    ["toolname", "tooldescription", "toolautosubmit", "toolparamdescription"]
         .into_iter()
-        .flat_map(|names| names.split(' ').filter(|name| name.starts_with("tool")))
+        .filter(move |ours| listed.split(' ').any(|name| name == *ours))
 }
 
 fn is_authors(element: Element<'_>, name: &str) -> bool {

@@ -4,10 +4,13 @@ mod inject;
 mod rewrite;
 mod walk;
 
+use encoding_rs::Encoding;
 use lol_html::Selector;
 use serde::Serialize;
 use toolpage_core::csp;
 use toolpage_query::language::primary;
+use toolpage_query::marked::ROOT;
+use toolpage_query::pages::url_of;
 
 pub use inject::Annotated;
 pub use rewrite::{LARGEST_PAGE, Rewrite};
@@ -73,11 +76,22 @@ pub fn path_of(file: &str) -> &str {
         .unwrap_or(file)
 }
 
+/// Whether a refresh to `target` only loads the page at `file` again, as a page of live scores does.
+fn is_reload(target: &str, file: &str) -> bool {
+    let own = url_of(ROOT.encode_utf8(&mut [0; 4]), path_of(file));
+    let target = content::resolve(target, Place { file, base: None });
+    target.is_some_and(|target| target.strip_suffix("index.html").unwrap_or(&target) == own)
+}
+
 /// Parses a page in the encoding that it declares.
 fn open(bytes: &[u8]) -> (Source<'_>, Document) {
     let source = Source::decode(bytes, None);
     let document = parse(&source.text);
-    match Head::encoding(&document).filter(|declared| *declared != source.encoding && !bytes.is_ascii()) {
+    // ISO-2022-JP writes all its text in ASCII's bytes.
+    let reads_otherwise = |declared: &'static Encoding| !declared.is_ascii_compatible() || !bytes.is_ascii();
+    match Head::encoding(&document)
+        .filter(|declared| *declared != source.encoding && reads_otherwise(declared))
+    {
         Some(declared) => {
             let source = Source::decode(bytes, Some(declared));
             let document = parse(&source.text);
@@ -141,7 +155,7 @@ impl<'a> Scanner<'a> {
         let (source, document) = open(&page.bytes);
         let head = Head::of(&document);
         let reasons = [
-            (head.redirect.is_some(), LeftOut::Redirect),
+            (head.redirect.is_some_and(|target| !is_reload(target, file)), LeftOut::Redirect),
             (!document.is_whole && path_of(file) == file, LeftOut::Fragment),
             (head.is_noindex, LeftOut::Noindex),
             (is_error_page(file), LeftOut::ErrorPage),
