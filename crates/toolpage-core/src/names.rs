@@ -30,3 +30,8 @@ pub fn first_twin(name: &str) -> &str {
     let count = name.find('~').and_then(|suffix| Some(suffix + name[suffix..].find('-')?));
     &name[..count.unwrap_or(name.len())]
 }
+
+/// The name that the page gave, without a frame's suffix.
+pub fn own_name(name: &str) -> &str {
+    name.split_once('~').map_or(name, |(own, _)| own)
+}

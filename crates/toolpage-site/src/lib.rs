@@ -18,7 +18,7 @@ mod sources;
 mod warnings;
 
 pub use build::Build;
-pub use config::{FILE_NAME as CONFIG_FILE, schema as config_schema};
+pub use config::{FILE_NAME as CONFIG_FILE, check as check_config, schema as config_schema};
 pub use error::{Error, Place};
 pub use init::{Started, init};
 pub use report::{BuildError, Published, Report};

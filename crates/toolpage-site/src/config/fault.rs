@@ -63,6 +63,10 @@ pub enum Fault {
          Bundle it into the script, or import it by its path on the site, starting with \"/\"."
     )]
     RelativeImport(Quoted),
+    #[error("{0} is not a rule. {1}")]
+    UnknownRule(Quoted, String),
+    #[error("this would ignore every finding. Give it `rules`, `tool` or `url`.")]
+    IgnoresAll,
 }
 
 impl Fault {

@@ -1,5 +1,6 @@
 //! Reads `toolpage.toml` and the files that it names, and checks all of it.
 
+pub mod check;
 mod fault;
 mod key;
 mod script;
@@ -22,20 +23,25 @@ pub use site::{base, language};
 use crate::Error;
 use crate::collections::Collections;
 use crate::definition::Definition;
-use crate::sources::{CsvOptions, Format, Text};
+use crate::sources::{CsvOptions, Format, Node, Text};
 use shape::Config;
 
 /// The name that a config has unless another is given.
 pub const FILE_NAME: &str = "toolpage.toml";
 
-pub fn load(path: &Path) -> Result<Definition, Error> {
-    let mut warnings = Vec::new();
+fn parse(path: &Path, warnings: &mut Vec<String>) -> Result<(Text, Node, Config), Error> {
     let text = Text::read(path)?;
-    let tree = Format::Toml.parse(&text, &CsvOptions::default(), &mut warnings)?;
+    let tree = Format::Toml.parse(&text, &CsvOptions::default(), warnings)?;
     let config: Config = toml::from_str(text.all()).map_err(|error| {
         let line = text.line_of(text.all(), error.span().map_or(0, |span| span.start));
         text.place(line).error(Fault::from_serde(error.message()))
     })?;
+    Ok((text, tree, config))
+}
+
+pub fn load(path: &Path) -> Result<Definition, Error> {
+    let mut warnings = Vec::new();
+    let (text, tree, config) = parse(path, &mut warnings)?;
     let root = Key::root(&text, &tree);
     let site = site::site(&config.site, root.at("site"))?;
     let pages = site::pages(&config.pages, root.at("pages"))?;

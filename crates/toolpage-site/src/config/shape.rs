@@ -22,6 +22,7 @@ pub struct Config {
     pub tools: BTreeMap<String, Tool>,
     /// Forms that become tools, by the tool's name.
     pub forms: BTreeMap<String, Form>,
+    pub check: super::check::Check,
 }
 
 /// The site as a whole.

@@ -54,6 +54,10 @@ impl Output {
         text.into_iter().for_each(|text| write_line(io::stdout().lock(), &text));
     }
 
+    pub fn is_styled(&self) -> bool {
+        self.is_styled
+    }
+
     fn styled(&self, code: &str, text: &str) -> String {
         if self.is_styled && !text.is_empty() {
             format!("\x1b[{code}m{text}\x1b[0m")

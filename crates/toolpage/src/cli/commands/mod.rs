@@ -5,6 +5,7 @@ mod build;
 mod call;
 mod discover;
 mod doctor;
+pub mod findings;
 mod init;
 mod login;
 mod mcp;

@@ -1,0 +1,3 @@
+//! Rules about names, descriptions and hints.
+
+group!("Names, descriptions and hints": long_description);

@@ -1,0 +1,32 @@
+//! The table of rules: a folder for each group, and a file for each rule.
+
+/// Declares a folder's rules. Each file named has a `RULE`.
+macro_rules! group {
+    ($title:literal: $($rule:ident),* $(,)?) => {
+        $(mod $rule;)*
+        pub const GROUP: $crate::Group = $crate::Group { title: $title, rules: &[$(&$rule::RULE),*] };
+    };
+}
+
+mod definitions;
+#[cfg(test)]
+mod testing;
+
+use crate::Rule;
+
+/// Rules about one kind of thing.
+#[derive(Debug)]
+pub struct Group {
+    /// Its heading in the manual.
+    pub title: &'static str,
+    /// Its rules.
+    pub rules: &'static [&'static Rule],
+}
+
+/// Every group, in the manual's order.
+pub const GROUPS: &[Group] = &[definitions::GROUP];
+
+/// Every rule.
+pub fn rules() -> impl Iterator<Item = &'static Rule> {
+    GROUPS.iter().flat_map(|group| group.rules).copied()
+}
