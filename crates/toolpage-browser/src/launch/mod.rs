@@ -44,3 +44,12 @@ impl Launch {
             .or_else(|_| find::choose(self.browser.as_deref(), needs_full_browser))
     }
 }
+
+/// A browser runs strangers' code and writes crash reports, so it gets no model provider's key.
+fn command(program: &std::path::Path) -> tokio::process::Command {
+    let mut command = tokio::process::Command::new(program);
+    for name in toolpage_core::keys::variables() {
+        command.env_remove(name);
+    }
+    command
+}

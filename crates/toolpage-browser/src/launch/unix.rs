@@ -9,7 +9,7 @@ use std::{env, fs, io};
 
 use command_fds::{CommandFdExt, FdMapping};
 use tokio::net::unix::pipe;
-use tokio::process::{ChildStdin, Command};
+use tokio::process::ChildStdin;
 use tokio::sync::watch;
 
 use super::process::Spawned;
@@ -54,7 +54,7 @@ pub(super) fn spawn(
     let (their_replies, replies) = pipe::pipe()?;
     #[cfg(target_os = "linux")]
     let _ = rustix::pipe::fcntl_setpipe_size(&replies, 1 << 20); // fewer wake-ups for a large result
-    let mut command = Command::new(program);
+    let mut command = super::command(program);
     command.args(arguments).process_group(0).kill_on_drop(!profile.is_kept);
     command
         .envs(environment.iter().cloned())
@@ -69,7 +69,7 @@ pub(super) fn spawn(
     let mut browser = command.spawn()?;
 
     let group = browser.id().ok_or(io::ErrorKind::NotFound)?.to_string();
-    let mut guard = Command::new("/bin/sh")
+    let mut guard = super::command(Path::new("/bin/sh"))
         .args(["-c", GUARD, "toolpage-guard", &group])
         .arg(&profile.scratch)
         .arg(if profile.is_kept { "100" } else { "0" })

@@ -8,7 +8,6 @@ use std::time::Duration;
 use std::{env, fs, io};
 
 use tokio::fs::File;
-use tokio::process::Command;
 use tokio::sync::{Notify, watch};
 use tokio::time::{sleep, timeout};
 use win32job::{ExtendedLimitInfo, Job};
@@ -64,7 +63,7 @@ pub(super) fn spawn(
     );
     let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())
         .map_err(io::Error::other)?;
-    let mut command = Command::new(program);
+    let mut command = super::command(program);
     command.args(arguments).arg(pipes).envs(environment.iter().cloned()).kill_on_drop(true);
     let mut browser = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
     let process = browser.raw_handle().ok_or(io::ErrorKind::NotFound)?;

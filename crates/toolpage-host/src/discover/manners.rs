@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use reqwest::header::RETRY_AFTER;
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep_until};
+use toolpage_browser::http::retry_after;
 use toolpage_core::address::origin_of;
 use url::Url;
 
@@ -36,10 +37,7 @@ struct Server {
 }
 
 fn pause_asked(fetched: &Fetched) -> Option<Duration> {
-    let stated = fetched.header(&RETRY_AFTER).and_then(|when| {
-        let until = |date: SystemTime| date.duration_since(SystemTime::now()).unwrap_or_default();
-        when.parse().map(Duration::from_secs).ok().or_else(|| httpdate::parse_http_date(when).ok().map(until))
-    });
+    let stated = fetched.header(&RETRY_AFTER).and_then(retry_after);
     match fetched.status {
         429 => stated.or(Some(USUAL_PAUSE)),
         503 => stated,

@@ -7,16 +7,14 @@ use std::sync::OnceLock;
 use flate2::read::GzDecoder;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use reqwest::header::{ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, IF_NONE_MATCH, LOCATION};
-use reqwest::{Client, NoProxy, Proxy, redirect};
-use toolpage_browser::http::{client_builder, root_cause};
+use reqwest::{Client, redirect};
+use toolpage_browser::http::{proxied_client_builder, root_cause};
 use toolpage_core::address::{AddressError, is_link_local_ip};
 use url::Url;
 
 use super::{FetchFailure, Fetched, Hop, Wanted};
 
 const USER_AGENT: &str = concat!("Toolpage/", env!("CARGO_PKG_VERSION"));
-/// As in a browser, this machine is never reached through a proxy.
-const LOOPBACK: &str = "localhost,127.0.0.0/8,::1";
 
 /// A host's HTTP clients, each made when it is first needed.
 pub(crate) struct Web {
@@ -47,19 +45,9 @@ impl Web {
     }
 
     fn build(&self, is_secure: bool) -> Result<Client, FetchFailure> {
-        let names = [if is_secure { "https_proxy" } else { "http_proxy" }, "all_proxy"];
-        let proxy = names.into_iter().find_map(|name| Some((name, self.variable(name)?)));
-        let needs_tls = is_secure || proxy.as_ref().is_some_and(|(_, url)| url.starts_with("https:"));
-        let mut builder = client_builder(needs_tls)
-            .user_agent(USER_AGENT)
-            .redirect(redirect::Policy::none())
-            .dns_resolver(Dns);
-        if let Some((name, url)) = proxy {
-            let direct = format!("{},{LOOPBACK}", self.variable("no_proxy").unwrap_or_default());
-            let proxy = Proxy::all(url).map_err(|_| FetchFailure::Proxy(name))?;
-            builder = builder.proxy(proxy.no_proxy(NoProxy::from_string(&direct)));
-        }
-        Ok(builder.build()?)
+        let builder =
+            proxied_client_builder(is_secure, |name| self.variable(name)).map_err(FetchFailure::Proxy)?;
+        Ok(builder.user_agent(USER_AGENT).redirect(redirect::Policy::none()).dns_resolver(Dns).build()?)
     }
 
     pub(super) async fn request(&self, url: &Url, wanted: Wanted<'_>) -> Result<Hop<Fetched>, FetchFailure> {

@@ -4,31 +4,14 @@ use std::sync::Arc;
 
 use rmcp::model::ToolAnnotations;
 use toolpage_core::Tool;
-use toolpage_core::text::{clip, defuse, printable};
+use toolpage_core::portable::{Portable, describe, harmless, portable};
 
-use super::portable::{Portable, portable};
-
-const LONGEST_DESCRIPTION: usize = 2_000;
 const LONGEST_TITLE: usize = 200;
-
-fn harmless(text: &str, chars: usize) -> String {
-    defuse(&printable(&clip(text, chars)), "(")
-}
 
 /// `may_ask` says that a call may wait for a person, and so may come back with no value.
 pub(super) fn of(tool: &Tool, name: String, may_ask: bool) -> rmcp::model::Tool {
     let Portable { schema, is_exact } = portable(&tool.input_schema);
-    let mut description = harmless(&tool.description, LONGEST_DESCRIPTION);
-    if !is_exact {
-        description += &format!(
-            "\nIts exact input: {}",
-            clip(&tool.input_schema.signature().to_string(), LONGEST_DESCRIPTION)
-        );
-    }
-    if tool.name.contains('~') {
-        description += &format!("\nFrom a frame of {}.", tool.origin);
-    }
-    let mut definition = rmcp::model::Tool::new(name, description, Arc::new(schema));
+    let mut definition = rmcp::model::Tool::new(name, describe(tool, is_exact), Arc::new(schema));
     definition.title = Some(harmless(&tool.title, LONGEST_TITLE)).filter(|title| !title.is_empty());
 
     let hints = &tool.annotations;

@@ -2,7 +2,6 @@
 
 mod definition;
 mod names;
-mod portable;
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;

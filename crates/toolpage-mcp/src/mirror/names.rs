@@ -2,13 +2,12 @@
 
 use std::collections::HashMap;
 
-use toolpage_core::names::digest;
+use toolpage_core::portable::plain_name;
 
 use crate::fixed;
 
 /// Clients allow 64 characters, and add up to 16 of their own, as in `mcp__toolpage__`.
 const LONGEST: usize = 48;
-const DIGEST: usize = 6;
 /// A page that keeps inventing names must not grow the table for good.
 const MOST_REMEMBERED: usize = 20_000;
 
@@ -26,29 +25,14 @@ pub(super) struct Entry {
     pub is_promised: bool,
 }
 
-fn is_plain(c: char) -> bool {
-    c.is_ascii_alphanumeric() || matches!(c, '_' | '-')
-}
-
 impl Names {
-    /// A name that needs no change keeps it. Any other gets a digest of the original, so that `cart.add`
-    /// has the same name whether or not `cart_add` exists.
     pub fn entry(&mut self, page: usize, tool: &str) -> &mut Entry {
         if self.keys.len() >= MOST_REMEMBERED {
             *self = Self::default();
         }
         self.entries.entry((page, tool.to_owned())).or_insert_with_key(|key| {
-            let starts_well = tool.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
-            let own = Some(tool.to_owned())
-                .filter(|_| starts_well && tool.len() <= LONGEST && tool.chars().all(is_plain));
-            let stem =
-                tool.split('~').next().unwrap_or_default().chars().map(|c| if is_plain(c) { c } else { '_' });
-            let stem: String =
-                (!starts_well).then_some('_').into_iter().chain(stem).take(LONGEST - DIGEST - 1).collect();
-            let derived = (0..)
-                .map(|attempt| format!("{stem}_{}", digest(&format!("{page} {attempt} {tool}"), DIGEST)));
-            let is_free = |name: &String| !fixed::NAMES.contains(&&**name) && !self.keys.contains_key(name);
-            let name = own.into_iter().chain(derived).find(is_free).unwrap_or_default();
+            let is_free = |name: &str| !fixed::NAMES.contains(&name) && !self.keys.contains_key(name);
+            let name = plain_name(tool, page, LONGEST, is_free);
             self.keys.insert(name.clone(), key.clone());
             Entry { name, is_promised: false }
         })
@@ -62,6 +46,8 @@ impl Names {
 
 #[cfg(test)]
 mod tests {
+    use toolpage_core::portable::is_plain;
+
     use super::*;
 
     #[test]

@@ -1,10 +1,11 @@
-//! A schema cut down to what every MCP client accepts, since one odd schema can cost a client its whole list.
+//! A schema cut down to what every client and provider accepts, since one odd schema can cost the whole list.
 //! Input is still checked against the page's own.
 
 use serde_json::{Map, Value, json};
-use toolpage_core::Schema;
-use toolpage_core::schema::resolve;
-use toolpage_core::text::defuse;
+
+use crate::Schema;
+use crate::schema::resolve;
+use crate::text::defuse;
 
 const DEEPEST: usize = 8;
 const MOST_SUBSCHEMAS: usize = 500;
@@ -34,7 +35,9 @@ const COPIED: [&str; 18] = [
 const UNNEEDED: [&str; 9] =
     ["$schema", "$id", "$comment", "$defs", "definitions", "readOnly", "writeOnly", "deprecated", "nullable"];
 
-pub(super) struct Portable {
+/// An input schema that can be sent anywhere.
+pub struct Portable {
+    /// Always of an object, and with no references.
     pub schema: Map<String, Value>,
     /// It allows exactly what the page's does.
     pub is_exact: bool,
@@ -46,7 +49,8 @@ struct Rewrite<'a> {
     is_exact: bool,
 }
 
-pub(super) fn portable(schema: &Schema) -> Portable {
+/// Cuts `schema` down.
+pub fn portable(schema: &Schema) -> Portable {
     let root = schema.value();
     let mut rewrite = Rewrite { root, budget: MOST_SUBSCHEMAS, is_exact: true };
     let mut top = if schema.problem().is_none() { rewrite.schema(root, 0) } else { rewrite.anything() };
