@@ -66,6 +66,16 @@ const BUNDLES = [
     },
   },
   {
+    entry: 'js/audit/main.ts',
+    output: 'crates/toolpage-host/assets/audit.js',
+    // One expression, whose value has the exports.
+    options: {
+      globalName: 'audit',
+      banner: { js: `(()=>{const{${CAPTURED}}=globalThis;` },
+      footer: { js: 'return audit})()' },
+    },
+  },
+  {
     entry: 'js/site/loader.ts',
     output: 'crates/toolpage-site/assets/loader.js',
     // Likewise: `build` supplies the settings. Every visitor's browser has to be able to parse it.

@@ -29,6 +29,8 @@ pub(crate) trait Protocol: Send + Sync {
     fn greet(&self) -> Sent<String>;
     /// Has new tabs reported. In a browser of our own, pages also lose the means to put files on the user's disk.
     fn follow_tabs(&self, is_ours: bool) -> Sent<()>;
+    /// Has every request wait for the [`WriteGuard`](crate::WriteGuard).
+    fn hold_all_requests(&self) -> Sent<()>;
     fn new_context(&self) -> Sent<Context>;
     fn new_tab<'a>(&'a self, context: Option<&'a Context>) -> BoxFuture<'a, Result<Tab, Error>>;
     fn existing_tab<'a>(&'a self, url: &'a Url) -> BoxFuture<'a, Result<Option<Tab>, Error>>;
@@ -72,6 +74,9 @@ impl Browser {
         };
         let (product, first_tab) = browser.started(start).await?;
         (browser.product, browser.first_tab) = (product, Mutex::new(first_tab));
+        if setup.write_guard.is_some() {
+            browser.protocol.hold_all_requests().await?;
+        }
         Ok(browser)
     }
 

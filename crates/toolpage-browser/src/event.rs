@@ -44,14 +44,8 @@ pub enum Event {
     RequestHeld { frame: FrameId, url: String, is_document: bool, gate: Gate },
     /// A request was sent, or redirected. A document's request has its navigation's id.
     Request { frame: Option<FrameId>, id: String, kind: RequestKind, url: String, is_write: bool },
-    /// A request's headers have been answered. `permissions` is the `Permissions-Policy` among them.
-    Response {
-        id: String,
-        status: u16,
-        media_type: String,
-        server: Option<IpAddr>,
-        permissions: Option<String>,
-    },
+    /// A request's headers have been answered.
+    Response { id: String, status: u16, media_type: String, server: Option<IpAddr>, headers: Headers },
     /// A request has ended, with the network's error if it failed.
     RequestEnded { id: String, error: Option<String> },
     /// The page has a channel that can wake it at any time, such as a WebSocket or a worker.
@@ -97,7 +91,34 @@ pub enum DialogKind {
     BeforeUnload,
 }
 
-pub(crate) fn permissions_header(headers: impl IntoIterator<Item = (String, String)>) -> Option<String> {
-    let values = headers.into_iter().filter(|(name, _)| name.eq_ignore_ascii_case("permissions-policy"));
-    values.map(|(_, value)| value.replace('\n', ", ")).reduce(|all, value| format!("{all}, {value}"))
+/// The response headers that bear on a document's tools. Repeated ones are joined with commas.
+#[derive(Debug, Clone, Default)]
+pub struct Headers {
+    /// `Permissions-Policy`.
+    pub permissions: Option<String>,
+    /// `Content-Security-Policy`.
+    pub security_policy: Option<String>,
+    /// `Origin-Trial`.
+    pub origin_trial: Option<String>,
+    /// `Link`.
+    pub link: Option<String>,
+}
+
+impl FromIterator<(String, String)> for Headers {
+    fn from_iter<All: IntoIterator<Item = (String, String)>>(all: All) -> Self {
+        let mut headers = Self::default();
+        for (mut name, value) in all {
+            name.make_ascii_lowercase();
+            let slot = match &*name {
+                "permissions-policy" => &mut headers.permissions,
+                "content-security-policy" => &mut headers.security_policy,
+                "origin-trial" => &mut headers.origin_trial,
+                "link" => &mut headers.link,
+                _ => continue,
+            };
+            let value = value.replace('\n', ", ");
+            *slot = Some(slot.take().map(|earlier| earlier + ", ").unwrap_or_default() + &value);
+        }
+        headers
+    }
 }

@@ -13,12 +13,14 @@ mod launch;
 mod link;
 mod socket;
 mod tab;
+mod write_guard;
 
 pub use browser::{Browser, Context};
 pub use error::Error;
-pub use event::{ABORTED, DialogKind, Event, FrameId, Listener, RequestKind};
+pub use event::{ABORTED, DialogKind, Event, FrameId, Headers, Listener, RequestKind};
 pub use launch::{Installed, Launch, installed, is_root};
 pub use tab::{Gate, Passage, Realm, Sent, Tab, TabControl};
+pub use write_guard::{Write, WriteGuard};
 
 /// What every tab is set up with before it loads anything.
 #[derive(Debug, Clone, Default)]
@@ -28,6 +30,8 @@ pub struct TabSetup {
     pub preload: String,
     /// Keeps service workers from answering a navigation before it has passed an [`Event::RequestHeld`].
     pub bypasses_service_workers: bool,
+    /// Sees every request of the whole browser, so it is only for one that nobody else uses.
+    pub write_guard: Option<WriteGuard>,
 }
 
 /// `length` letters and digits that nobody can guess, at five bits each.

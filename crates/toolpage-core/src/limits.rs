@@ -32,6 +32,10 @@ pub const DATA_BYTES_PER_CALL: usize = 128 * MIB;
 pub const DATA_ROUNDS_PER_CALL: usize = 32;
 /// The data files that a page keeps between calls, inflated.
 pub const DATA_CACHE_BYTES: usize = 32 * MIB;
+/// What one frame tells `check` of itself.
+pub const AUDIT_BYTES: usize = 8 * MIB;
+/// The frames of one page that `check` asks.
+pub const AUDITED_FRAMES: usize = 50;
 /// The pages that one host keeps open.
 pub const OPEN_PAGES: usize = 100;
 /// The tabs that one page may have opened without a call asking for them.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use toolpage_browser::TabSetup;
+use toolpage_browser::{TabSetup, WriteGuard};
 use toolpage_core::json::parse_lossy;
 use toolpage_core::text::{clip, quote};
 use toolpage_core::{Annotations, Form, Json, Kind, Schema, Tool, limits, names};
@@ -14,6 +14,7 @@ use crate::Options;
 
 const SOURCE: &str = include_str!("../assets/bridge.js");
 const POLYFILL: &str = include_str!("../assets/polyfill.js");
+const AUDIT: &str = include_str!("../assets/audit.js");
 const LONGEST_HEAD: usize = 32;
 
 /// The polyfill's source: an ES module or a classic script, whole or without forms and frames.
@@ -26,7 +27,13 @@ pub fn polyfill(is_module: bool, is_core: bool) -> &'static str {
     }
 }
 
-pub(crate) fn setup(options: &Options) -> TabSetup {
+/// Asks for the script in `js/audit` around the bridge.
+pub(crate) struct Audit {
+    /// Set where tools are to be probed.
+    pub write_guard: Option<WriteGuard>,
+}
+
+pub(crate) fn setup(options: &Options, audit: Option<Audit>) -> TabSetup {
     let limits = json!({
         "resultBytes": limits::RESULT_BYTES,
         "descriptionChars": limits::DESCRIPTION_BYTES,
@@ -34,11 +41,16 @@ pub(crate) fn setup(options: &Options) -> TabSetup {
         "tools": limits::TOOLS_PER_PAGE,
         "definitionChars": limits::DEFINITION_BYTES_PER_PAGE,
     });
+    let settings =
+        format!("{{limits:{limits},runtime:{},installPolyfill(){{{POLYFILL}}}}}", json!(options.runtime));
     TabSetup {
-        preload: format!(
-            "send=>({SOURCE})(send,{{limits:{limits},runtime:{},installPolyfill(){{{POLYFILL}}}}})",
-            json!(options.runtime)
-        ),
+        preload: match &audit {
+            None => format!("send=>({SOURCE})(send,{settings})"),
+            Some(audit) => {
+                format!("send=>({AUDIT}).surround({SOURCE},send,{settings},{})", audit.write_guard.is_some())
+            }
+        },
+        write_guard: audit.and_then(|audit| audit.write_guard),
         // Only a browser with a past can have a refused origin's worker.
         bypasses_service_workers: !options.policy.allowed_origins.is_empty()
             && (options.launch.profile.is_some() || options.launch.running.is_some()),

@@ -18,14 +18,14 @@ pub(crate) struct BrowserSlot {
 }
 
 impl BrowserSlot {
-    pub fn new(options: &Options) -> Arc<Self> {
+    pub fn new(options: &Options, audit: Option<bridge::Audit>) -> Arc<Self> {
         Arc::new(Self {
             launch: Launch {
                 refuses_origins: !options.policy.allowed_origins.is_empty(),
                 without_webmcp: options.runtime == RuntimeChoice::Polyfill,
                 ..options.launch.clone()
             },
-            setup: bridge::setup(options),
+            setup: bridge::setup(options, audit),
             current: Mutex::default(),
         })
     }

@@ -28,6 +28,7 @@ use crate::Error;
 pub(crate) struct Folder {
     /// The address of the folder itself.
     top: String,
+    root: Arc<Root>,
     _task: AbortOnDropHandle<()>,
 }
 
@@ -70,22 +71,45 @@ impl Folder {
             .map(|name| format!("{}/", escaped(&name.to_string_lossy())));
         let top = format!("http://{address}{base}{}", way_down.collect::<String>());
         let root = Arc::new(Root { path: root.to_owned(), base });
+        let served = root.clone();
         let task = tokio::spawn(async move {
             let mut connections = JoinSet::new();
             while let Ok((stream, _)) = listener.accept().await {
                 while connections.try_join_next().is_some() {}
                 let _ = stream.set_nodelay(true);
-                let root = root.clone();
+                let root = served.clone();
                 let service = service_fn(move |request| answer(request, root.clone(), address.port()));
                 connections.spawn(http1::Builder::new().serve_connection(TokioIo::new(stream), service));
             }
         });
-        Ok(Self { top, _task: AbortOnDropHandle::new(task) })
+        Ok(Self { top, root, _task: AbortOnDropHandle::new(task) })
     }
 
     pub fn url(&self, file: &str, suffix: &str) -> Url {
         let file = escaped(file);
         Url::parse(&format!("{}{file}{suffix}", self.top)).expect("any path and query make a valid URL")
+    }
+
+    /// The file that is served at `url`.
+    pub async fn file_at(&self, url: &Url) -> Option<PathBuf> {
+        let (path, relative) =
+            self.root.find(Some(url).filter(|url| url.origin() == self.url("", "").origin())?.path()).await?;
+        if path.is_dir() { locate(&self.root.path, &relative.join("index.html")).await } else { Some(path) }
+    }
+}
+
+impl Root {
+    /// The file or folder for a URL's path, and that path from the root.
+    async fn find(&self, path: &str) -> Option<(PathBuf, PathBuf)> {
+        let Self { path: root, base } = self;
+        let within = path.strip_prefix(base).or((path == base.trim_end_matches('/')).then_some(""))?;
+        let relative = &*percent_decode_str(within).decode_utf8().ok()?;
+        let found = match locate(root, Path::new(relative)).await {
+            Some(path) => path,
+            // Static hosts serve /about from about.html.
+            None => locate(root, Path::new(&format!("{relative}.html"))).await?,
+        };
+        Some((found, relative.into()))
     }
 }
 
@@ -132,14 +156,7 @@ async fn answer(
 }
 
 async fn read(uri: &hyper::Uri, root: &Root) -> Option<Response<Full<Bytes>>> {
-    let Root { path: root, base } = root;
-    let within = uri.path().strip_prefix(base).or((uri.path() == base.trim_end_matches('/')).then_some(""))?;
-    let relative = &*percent_decode_str(within).decode_utf8().ok()?;
-    let mut path = match locate(root, Path::new(relative)).await {
-        Some(path) => path,
-        // Static hosts serve /about from about.html.
-        None => locate(root, Path::new(&format!("{relative}.html"))).await?,
-    };
+    let (mut path, relative) = root.find(uri.path()).await?;
     if path.is_dir() {
         if !uri.path().ends_with('/') {
             let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
@@ -148,7 +165,7 @@ async fn read(uri: &hyper::Uri, root: &Root) -> Option<Response<Full<Bytes>>> {
                 .header(LOCATION, format!("{}/{query}", uri.path()));
             return moved.body(Full::default()).ok();
         }
-        path = locate(root, &Path::new(relative).join("index.html")).await?;
+        path = locate(&root.path, &relative.join("index.html")).await?;
     }
     let body = tokio::fs::read(Some(&path).filter(|path| path.is_file())?).await.ok()?;
     let mut media_type = mime_guess::from_path(&path).first_or_octet_stream().to_string();

@@ -3,11 +3,12 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
-use toolpage_browser::Context;
+use toolpage_browser::{Context, WriteGuard};
 use toolpage_core::address::origin_of;
 use toolpage_core::{Policy, limits};
 use url::Url;
 
+use crate::bridge::Audit;
 use crate::browsers::BrowserSlot;
 use crate::call::Calls;
 use crate::fetch::{FetchFailure, Fetcher, Web};
@@ -53,6 +54,13 @@ struct Pages {
     ended: VecDeque<Page>,
     opening: usize,
     last_handle: u64,
+}
+
+/// A target's address, and what its pages need.
+pub(crate) struct Reached {
+    pub url: Url,
+    pub policy: Policy,
+    pub folder: Option<Arc<Folder>>,
 }
 
 /// A place among the open pages, held while one loads.
@@ -105,8 +113,17 @@ impl Shared {
 impl Host {
     /// Makes a host. It fails only if the log cannot be opened.
     pub fn new(options: Options) -> Result<Self, Error> {
+        Self::with(options, None)
+    }
+
+    /// A host whose pages keep a record for [`Page::audit`]. A `write_guard` sees all that its browser sends.
+    pub fn auditing(options: Options, write_guard: Option<WriteGuard>) -> Result<Self, Error> {
+        Self::with(options, Some(Audit { write_guard }))
+    }
+
+    fn with(options: Options, audit: Option<Audit>) -> Result<Self, Error> {
         let log = options.log.as_deref().map(Log::open).transpose()?;
-        let browser = BrowserSlot::new(&options);
+        let browser = BrowserSlot::new(&options, audit);
         Ok(Self(Arc::new(Shared {
             web: Arc::new(Web::new(options.launch.environment.clone())),
             options,
@@ -170,12 +187,29 @@ impl Host {
     }
 
     async fn open_tab(&self, target: &Target, timing: Timing) -> Result<Page, Error> {
+        if let Target::Local { root, file, .. } = target
+            && file.is_empty()
+            && !root.join("index.html").is_file()
+        {
+            return Err(Error::NoIndex(root.clone()));
+        }
+        let site = self.reach(target).await?;
+        let page = self.blank_page(&site.policy, &site.folder).await?;
+        page.load(&site.url, timing, true).await.map(|()| page)
+    }
+
+    /// A blank page among the open ones.
+    pub(crate) async fn open_blank(&self, site: &Reached) -> Result<Page, Error> {
+        let _place = self.0.reserve()?;
+        let page = self.blank_page(&site.policy, &site.folder).await?;
+        self.0.register(&page).map(|()| page)
+    }
+
+    /// Serves `target` if it is local.
+    pub(crate) async fn reach(&self, target: &Target) -> Result<Reached, Error> {
         let mut policy = self.0.options.policy.clone();
         let (url, folder) = match target {
             Target::Url(url) => (url.clone(), None),
-            Target::Local { root, file, .. } if file.is_empty() && !root.join("index.html").is_file() => {
-                return Err(Error::NoIndex(root.clone()));
-            }
             Target::Local { root, file, suffix } => {
                 let folder = Folder::serve(root).await?;
                 let url = folder.url(file, suffix);
@@ -187,12 +221,7 @@ impl Host {
             }
         };
         policy.check_url(&url)?;
-        let page = match self.blank_page(&policy, &folder).await {
-            // The browser may have died a moment ago, before we could notice.
-            Err(BrowserError::Gone) => self.blank_page(&policy, &folder).await?,
-            other => other?,
-        };
-        page.load(&url, timing).await.map(|()| page)
+        Ok(Reached { url, policy, folder })
     }
 
     /// Like [`Host::open`], but in a running browser it adopts a tab that is at that address already, as it is.
@@ -230,6 +259,18 @@ impl Host {
     }
 
     async fn blank_page(&self, policy: &Policy, folder: &Option<Arc<Folder>>) -> Result<Page, BrowserError> {
+        match self.try_blank_page(policy, folder).await {
+            // The browser may have died a moment ago, before we could notice.
+            Err(BrowserError::Gone) => self.try_blank_page(policy, folder).await,
+            other => other,
+        }
+    }
+
+    async fn try_blank_page(
+        &self,
+        policy: &Policy,
+        folder: &Option<Arc<Folder>>,
+    ) -> Result<Page, BrowserError> {
         let browser = self.0.browser.get().await?;
         let context = match self.0.callers {
             None => None,

@@ -16,6 +16,7 @@ mod options;
 mod page;
 mod site;
 mod target;
+mod tour;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -27,12 +28,14 @@ pub use fetch::{FetchError, FetchFailure};
 pub use home::Home;
 pub use host::{Callers, Host};
 pub use options::{Approval, CallOptions, Handles, Options, RuntimeChoice, Timing};
-pub use page::{News, Page};
+pub use page::{AuditStep, FrameAudit, News, Page};
 pub use site::ManifestError;
 pub use target::Target;
 pub use toolpage_browser::{
-    Browser, Error as BrowserError, Installed, Launch, installed, is_root, random_name,
+    Browser, Error as BrowserError, Headers, Installed, Launch, Write, WriteGuard, installed, is_root,
+    random_name,
 };
+pub use tour::Tour;
 
 /// Locks a mutex whose data is valid at every step, so that a panic elsewhere need not spread.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

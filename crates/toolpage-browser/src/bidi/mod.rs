@@ -67,6 +67,11 @@ impl Protocol for Arc<Contexts> {
         Box::pin(async { steps.await.map(drop) })
     }
 
+    /// They are held already.
+    fn hold_all_requests(&self) -> Sent<()> {
+        Box::pin(async { Ok(()) })
+    }
+
     fn new_context(&self) -> Sent<Context> {
         let link = self.link.clone();
         Box::pin(async move {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::text;
-use crate::event::{ABORTED, permissions_header};
+use crate::event::ABORTED;
 use crate::link::Link;
 use crate::{Event, FrameId, Gate, Passage, RequestKind};
 
@@ -71,7 +71,7 @@ pub(super) fn translate(name: &str, params: &Value, frame: &FrameId, gate: Optio
                 status,
                 media_type: text(&response["mimeType"]),
                 server: None,
-                permissions: permissions_header(headers()),
+                headers: headers().collect(),
             }]
         }
         "responseCompleted" => vec![Event::RequestEnded { id, error: None }],

@@ -7,9 +7,8 @@ use serde::Deserialize;
 use serde_json::json;
 use toolpage_core::json::parse_lossy;
 
-use crate::event::permissions_header;
 use crate::link::{Link, Notice, SessionId};
-use crate::{DialogKind, Event, FrameId, Gate, Passage, Realm, RequestKind};
+use crate::{DialogKind, Event, FrameId, Gate, Passage, Realm, RequestKind, WriteGuard};
 
 /// A session's live realms, by the number that its events use.
 pub(super) type Realms = HashMap<i64, Realm>;
@@ -129,21 +128,30 @@ pub(super) fn translate(
         ("Fetch", "requestPaused") => {
             let Params { frame_id, request_id, request, kind, .. } = params()?;
             let (link, session) = (link.clone(), session.clone());
-            let gate = Gate::new(move |passage| {
-                let fail =
-                    |reason| ("Fetch.failRequest", json!({"requestId": request_id, "errorReason": reason}));
-                let (method, params) = match passage {
-                    Passage::Open => ("Fetch.continueRequest", json!({"requestId": request_id})),
-                    Passage::Cancelled => fail("Aborted"),
-                    Passage::Blocked => fail("BlockedByClient"),
-                };
-                link.send(Some(&session), method, params);
-            });
+            let gate = Gate::new(move |passage| let_go(&link, Some(&session), &request_id, passage));
             Event::RequestHeld { frame: frame_id?, url: request?.url, is_document: kind == "Document", gate }
         }
         _ => return None,
     };
     Some(vec![event])
+}
+
+fn let_go(link: &Link, session: Option<&SessionId>, request: &str, passage: Passage) {
+    let fail = |reason| ("Fetch.failRequest", json!({"requestId": request, "errorReason": reason}));
+    let (method, params) = match passage {
+        Passage::Open => ("Fetch.continueRequest", json!({"requestId": request})),
+        Passage::Cancelled => fail("Aborted"),
+        Passage::Blocked => fail("BlockedByClient"),
+    };
+    link.send(session, method, params);
+}
+
+/// Decides on a request that the browser as a whole has held.
+pub(super) fn screen(params: &str, guard: &WriteGuard, link: &Link) -> Option<()> {
+    let Params { request_id, request, .. } = parse_lossy(params).ok()?;
+    let is_admitted = request.is_some_and(|Request { url, method }| guard.admits(&method, &url));
+    let_go(link, None, &request_id, if is_admitted { Passage::Open } else { Passage::Cancelled });
+    Some(())
 }
 
 /// The frames in a reply to `Page.getFrameTree`, parents first.
@@ -253,7 +261,7 @@ fn network(name: &str, params: Params) -> Option<Event> {
                 status,
                 media_type: mime_type,
                 server: server.trim_matches(['[', ']']).parse().ok(),
-                permissions: permissions_header(headers),
+                headers: headers.into_iter().collect(),
             }
         }
         "loadingFinished" | "loadingFailed" => Event::RequestEnded { id, error: params.error_text },

@@ -55,6 +55,11 @@ impl Protocol for Arc<Targets> {
         following
     }
 
+    fn hold_all_requests(&self) -> Sent<()> {
+        // A tab's own interception misses shared and service workers, and what is sent as the tab closes.
+        self.link.order(None, "Fetch.enable", json!({}))
+    }
+
     fn new_context(&self) -> Sent<Context> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]

@@ -10,7 +10,7 @@ use toolpage_core::json::parse_lossy;
 use super::events::{self, Realms};
 use super::tab::Target;
 use crate::link::{Link, Notice, SessionId};
-use crate::{Error, Event, FrameId, Listener, Sent, Tab, TabSetup, secret_name};
+use crate::{Error, Event, FrameId, Listener, Sent, Tab, TabSetup, WriteGuard, secret_name};
 
 /// The global through which the preloaded script sends messages. It is deleted before the page can see it.
 const BINDING: &str = "__toolpageSend";
@@ -21,6 +21,7 @@ pub(crate) struct Targets {
     pub script_name: String,
     script: String,
     bypasses_service_workers: bool,
+    pub write_guard: Option<WriteGuard>,
     state: Mutex<State>,
 }
 
@@ -95,6 +96,7 @@ impl Targets {
             script_name,
             script,
             bypasses_service_workers: setup.bypasses_service_workers,
+            write_guard: setup.write_guard.clone(),
             state: Mutex::default(),
         })
     }
@@ -182,6 +184,9 @@ impl Targets {
             "Target.attachedToTarget" => self.attach(session.as_deref(), parse_lossy(notice.params).ok()?),
             "Target.detachedFromTarget" => {
                 self.detach(&parse_lossy::<Detached>(notice.params).ok()?.session_id)
+            }
+            "Fetch.requestPaused" if notice.session.is_none() => {
+                events::screen(notice.params, self.write_guard.as_ref()?, &self.link)?
             }
             "Inspector.targetCrashed" => {
                 let session = session?;

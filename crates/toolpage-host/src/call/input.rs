@@ -12,6 +12,9 @@ pub enum Input {
     Json(Value),
     /// `key=value` arguments, which take their types from the tool's schema.
     Arguments(Vec<Argument>),
+    /// Like `Json`, but not held to the tool's schema, as in a browser. It shows whether the tool checks it.
+    #[serde(skip)]
+    Unchecked(Value),
 }
 
 impl From<Value> for Input {
@@ -42,7 +45,7 @@ impl Input {
     /// The input as an object. Without a tool, arguments stay strings.
     pub(super) fn value(&self, tool: Option<&Tool>) -> Result<std::borrow::Cow<'_, Value>, ArgumentError> {
         Ok(match (self, tool) {
-            (Self::Json(value), _) => std::borrow::Cow::Borrowed(value),
+            (Self::Json(value) | Self::Unchecked(value), _) => std::borrow::Cow::Borrowed(value),
             (Self::Arguments(arguments), Some(tool)) => {
                 std::borrow::Cow::Owned(tool.input_schema.input_from(arguments)?)
             }
@@ -65,7 +68,9 @@ impl Input {
         if text.text().len() > limits::INPUT_BYTES {
             return Err(InputError::TooLarge);
         }
-        if let Some(objections) = tool.input_schema.objections(&value) {
+        if !matches!(self, Self::Unchecked(_))
+            && let Some(objections) = tool.input_schema.objections(&value)
+        {
             return Err(InputError::AgainstSchema(objections));
         }
         inexact_integer(&value).map_or(Ok(text), |number| Err(InputError::Inexact(number.clone())))

@@ -174,7 +174,7 @@ impl Run {
     }
 
     pub fn settling<'a>(&self, wanted: Option<&'a str>) -> Settling<'a> {
-        Settling { wait: self.options.timing.wait, limit: self.deadline, wanted }
+        Settling { wait: self.options.timing.wait, limit: self.deadline, wanted, expects_tools: true }
     }
 
     async fn find(&self) -> Result<Found, Reply> {

@@ -1,7 +1,7 @@
 //! What a page does about each event from its tab.
 
 use toolpage_browser::{DialogKind, Event, FrameId, Gate, Passage, Realm, RequestKind};
-use toolpage_core::address::{AddressError, is_link_local, is_link_local_ip};
+use toolpage_core::address::{AddressError, is_link_local, is_link_local_ip, origin_of};
 use toolpage_core::json::parse_lossy;
 use toolpage_core::limits;
 use toolpage_core::text::{clip, quote};
@@ -118,14 +118,10 @@ impl Page {
             Event::Request { frame: Some(frame), id, kind, url, is_write } => {
                 state.activity += u64::from(state.requests.start(id, frame, kind, &url, is_write));
             }
-            Event::Response { id, status, media_type, permissions, .. } => {
-                match state.navigation_by_id(&id) {
-                    Some(navigation) => {
-                        (navigation.status, navigation.permissions) = (Some(status), permissions)
-                    }
-                    None => state.requests.answer(&id, &media_type),
-                }
-            }
+            Event::Response { id, status, media_type, headers, .. } => match state.navigation_by_id(&id) {
+                Some(navigation) => (navigation.status, navigation.headers) = (Some(status), headers),
+                None => state.requests.answer(&id, &media_type),
+            },
             Event::RequestEnded { id, error } => match state.navigation_by_id(&id) {
                 Some(navigation) => navigation.end_request(error),
                 None => state.requests.end(&id),
@@ -239,7 +235,11 @@ fn stop_loading(state: &mut State, frame: &FrameId, is_idle: bool) {
 
 /// Applies the policy to a request before it is sent.
 fn guard(state: &mut State, frame: &FrameId, url: &str, is_document: bool, gate: Gate) {
+    let kept_to = state.kept_to.as_ref().filter(|_| is_document && *frame == state.top);
     let verdict = match Url::parse(url) {
+        Ok(url) if kept_to.is_some_and(|origin| *origin != origin_of(&url)) => {
+            Err(AddressError::NotAllowed(origin_of(&url)))
+        }
         Ok(url) if is_document || is_link_local(&url) => state.policy.check_url(&url),
         Ok(_) => Ok(()),
         Err(_) => Err(AddressError::NotWeb(url.to_owned())),

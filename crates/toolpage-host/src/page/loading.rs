@@ -8,8 +8,8 @@ use super::{Navigation, Page, Settling};
 use crate::{Error, LoadFailure, Timing};
 
 impl Page {
-    /// Loads the first document, and waits until it has settled.
-    pub(crate) async fn load(&self, url: &Url, timing: Timing) -> Result<(), Error> {
+    /// Loads a document, and waits until it has settled.
+    pub(crate) async fn load(&self, url: &Url, timing: Timing, expects_tools: bool) -> Result<(), Error> {
         let deadline = Instant::now() + timing.timeout;
         let failed = |url: &str, failure| Error::Load { url: url.to_owned(), failure };
         let arrive = async {
@@ -29,6 +29,7 @@ impl Page {
             wait: timing.wait,
             limit: deadline.max(Instant::now() + timing.wait),
             wanted: None,
+            expects_tools,
         })
         .await;
         self.check_open()?;

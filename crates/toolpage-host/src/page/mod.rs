@@ -1,5 +1,6 @@
 //! One open page: its tools, and what its caller has been told of them.
 
+mod audit;
 mod catalog;
 mod deploys;
 mod diagnosis;
@@ -22,6 +23,7 @@ use tokio::time::Instant;
 use toolpage_browser::{Sent, Tab};
 use toolpage_core::{Listing, Permission, Reply, Tool, Tools};
 
+pub use audit::{AuditStep, FrameAudit};
 pub(crate) use catalog::Found;
 pub(crate) use deploys::Watched;
 pub(crate) use navigation::{Navigation, Stage};
@@ -107,7 +109,7 @@ impl Page {
             self.refresh(timing.timeout).await?;
         } else {
             let limit = Instant::now() + timing.timeout.max(timing.wait);
-            self.settle(&Settling { wait: timing.wait, limit, wanted: None }).await;
+            self.settle(&Settling { wait: timing.wait, limit, wanted: None, expects_tools: true }).await;
         }
         self.listing().await
     }

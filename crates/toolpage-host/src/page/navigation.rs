@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tokio::time::Instant;
-use toolpage_browser::ABORTED;
+use toolpage_browser::{ABORTED, Headers};
 use toolpage_core::address::AddressError;
 
 use crate::LoadFailure;
@@ -31,7 +31,7 @@ pub(crate) struct Navigation {
     /// Its requests so far: one, and one more for each redirect.
     pub requests: usize,
     pub status: Option<u16>,
-    pub permissions: Option<String>,
+    pub headers: Headers,
     /// Its document has arrived whole, or never will.
     pub received: bool,
     pub error: Option<String>,
@@ -66,7 +66,7 @@ impl Navigation {
             posted: false,
             requests: 0,
             status: None,
-            permissions: None,
+            headers: Headers::default(),
             received: false,
             error: None,
             refusal: None,

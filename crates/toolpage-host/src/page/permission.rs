@@ -8,7 +8,7 @@ use super::state::{Frame, State};
 
 impl Frame {
     fn as_document(&self) -> Document<'_> {
-        Document { origin: &self.origin, header: self.permissions.as_deref() }
+        Document { origin: &self.origin, header: self.headers.permissions.as_deref() }
     }
 }
 

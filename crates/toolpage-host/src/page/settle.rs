@@ -22,12 +22,15 @@ pub(crate) struct Settling<'a> {
     pub limit: Instant,
     /// A tool that the caller needs. Without one, any tool will do.
     pub wanted: Option<&'a str>,
+    /// False where a page with no tools is no surprise, and so gets no longer than one that has some.
+    pub expects_tools: bool,
 }
 
 impl Settling<'_> {
     fn lacks_tool(&self, state: &State) -> bool {
         let catalog = state.catalog();
-        self.wanted.map_or(catalog.tools.is_empty(), |name| !catalog.by_name.contains_key(name))
+        self.expects_tools
+            && self.wanted.map_or(catalog.tools.is_empty(), |name| !catalog.by_name.contains_key(name))
     }
 
     /// Until when anything at all may still bring the missing tool.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
 
 use tokio::time::Instant;
-use toolpage_browser::{FrameId, Realm};
+use toolpage_browser::{FrameId, Headers, Realm};
 use toolpage_core::address::origin_of;
 use toolpage_core::{Policy, QuestionKind, Runtime};
 use url::Url;
@@ -20,6 +20,8 @@ const MOST_NOTES_PER_CALL: usize = 10;
 pub(crate) struct State {
     pub top: FrameId,
     pub policy: Arc<Policy>,
+    /// The only origin that the top frame may go to.
+    pub kept_to: Option<String>,
     pub frames: HashMap<FrameId, Frame>,
     pub requests: Requests,
     /// Counts movements: navigations, changes of address, and new tabs.
@@ -70,8 +72,7 @@ pub(crate) struct Frame {
     pub displaced: Option<(Realm, String)>,
     /// Whether Permissions Policy allows tools, once the browser has said.
     pub permitted: Option<bool>,
-    /// Its `Permissions-Policy` header.
-    pub permissions: Option<String>,
+    pub headers: Headers,
     pub tools: FrameTools,
     pub navigation: Option<Navigation>,
     /// The sequence of the last change of address within a document.
@@ -117,7 +118,7 @@ impl Frame {
             origin: "null".to_owned(),
             displaced: None,
             permitted: None,
-            permissions: None,
+            headers: Headers::default(),
             tools: FrameTools::default(),
             navigation: None,
             moved: 0,
@@ -167,6 +168,7 @@ impl State {
             frames: HashMap::from([(top.clone(), Frame::new(None, 0))]),
             top,
             policy,
+            kept_to: None,
             requests: Requests::default(),
             sequence: 0,
             activity: 0,
@@ -299,8 +301,8 @@ impl State {
             frame.set_address(url);
             (frame.document, frame.committed) = (self.documents, Instant::now());
             (frame.loading, frame.permitted) = (true, None);
-            frame.permissions =
-                frame.navigation.as_mut().and_then(|navigation| navigation.permissions.take());
+            let headers = frame.navigation.as_mut().map(|navigation| std::mem::take(&mut navigation.headers));
+            frame.headers = headers.unwrap_or_default();
             if frame.realm.is_none() {
                 "null".clone_into(&mut frame.origin);
             }
