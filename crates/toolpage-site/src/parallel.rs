@@ -2,9 +2,24 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+const LEAST_FILE_THREADS: usize = 8;
+
 /// Does every job, or stops at a failure. Each thread has a state of its own, which `start` makes from its number.
 /// Gives the results in the jobs' order, and the states.
 pub fn map_with<J: Sync, S: Send, T: Send, E: Send>(
+    jobs: &[J],
+    start: impl Fn(usize) -> S + Sync,
+    work: impl Fn(&mut S, &J) -> Result<T, E> + Sync,
+) -> Result<(Vec<T>, Vec<S>), E> {
+    on_threads(cores(), jobs, start, work)
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+fn on_threads<J: Sync, S: Send, T: Send, E: Send>(
+    threads: usize,
     jobs: &[J],
     start: impl Fn(usize) -> S + Sync,
     work: impl Fn(&mut S, &J) -> Result<T, E> + Sync,
@@ -20,7 +35,7 @@ pub fn map_with<J: Sync, S: Send, T: Send, E: Send>(
         }
         (results, state)
     };
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(jobs.len());
+    let threads = threads.min(jobs.len());
     let (results, states): (Vec<_>, Vec<_>) = std::thread::scope(|scope| {
         let running: Vec<_> = (0..threads).map(|number| scope.spawn(move || worker(number))).collect();
         running
@@ -33,10 +48,10 @@ pub fn map_with<J: Sync, S: Send, T: Send, E: Send>(
     Ok((results.into_iter().map(|(_, result)| result).collect::<Result<_, _>>()?, states))
 }
 
-/// The same with no state.
-pub fn map<J: Sync, T: Send, E: Send>(
+/// The same with no state, for jobs that spend much of their time waiting for the disk.
+pub fn map_files<J: Sync, T: Send, E: Send>(
     jobs: &[J],
     work: impl Fn(&J) -> Result<T, E> + Sync,
 ) -> Result<Vec<T>, E> {
-    Ok(map_with(jobs, drop, |(), job| work(job))?.0)
+    Ok(on_threads(cores().max(LEAST_FILE_THREADS), jobs, drop, |(), job| work(job))?.0)
 }

@@ -54,7 +54,9 @@ pub(crate) fn read(
         .unwrap_or(&path);
     let stem = short.trim_end_matches('/').trim_end_matches(".html");
     let directory = Directory::open(folder, files)?;
-    for spelling in [short.to_owned(), format!("{stem}/"), format!("{stem}.html")] {
+    for spelling in
+        [short.to_owned(), format!("{stem}/"), format!("{stem}.html"), format!("{short}index.htm")]
+    {
         if let Some(id) = directory.find(&spelling)? {
             return Ok(Value::from(marked::markdown(&store::whole_text(folder, id, files)?, request.root))
                 .to_string());

@@ -70,7 +70,7 @@ impl Changes {
             }
         }
         let assets: Vec<_> = assets.0.into_iter().collect();
-        let is_fresh = parallel::map(&assets, |(name, bytes)| {
+        let is_fresh = parallel::map_files(&assets, |(name, bytes)| {
             Ok::<_, BuildError>(
                 disk.read(name)?.is_some_and(|found| assets::have_same_content(bytes, &found)),
             )
@@ -110,11 +110,11 @@ impl Changes {
         if !self.wanted.is_subset(&self.listed) {
             note(&self.listed | &self.wanted)?;
         }
-        parallel::map(&self.assets, |(name, bytes)| disk.create(name, bytes))?;
+        parallel::map_files(&self.assets, |(name, bytes)| disk.create(name, bytes))?;
         self.manifests.iter().try_for_each(|(name, bytes)| disk.replace(name, &[bytes], None))?;
         // Neighbours share a folder, whose lock threads would otherwise queue for.
         let batches: Vec<_> = self.pages.chunks(64).collect();
-        parallel::map(&batches, |pages| {
+        parallel::map_files(&batches, |pages| {
             pages.iter().try_for_each(|page| page.apply(disk).inspect(|()| on_page()))
         })?;
 
