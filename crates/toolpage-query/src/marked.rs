@@ -1,5 +1,10 @@
 //! A page's text is stored once, as Markdown in which the syntax is marked, so that it also reads as plain text.
 
+use crate::Stop;
+
+/// No real page has so many links that its root adds up to this.
+const MOST_ROOT_BYTES: usize = 64 << 20;
+
 /// Starts a run of syntax.
 pub const OPEN: char = '\u{1}';
 /// Ends it.
@@ -15,6 +20,9 @@ pub fn plain(marked: &str) -> String {
 }
 
 /// The Markdown, for a site whose root is at `root`.
-pub fn markdown(marked: &str, root: &str) -> String {
-    marked.replace([OPEN, CLOSE], "").replace(ROOT, root)
+pub(crate) fn markdown(marked: &str, root: &str) -> Result<String, Stop> {
+    if marked.matches(ROOT).count().saturating_mul(root.len()) > MOST_ROOT_BYTES {
+        return Err(Stop::Damaged);
+    }
+    Ok(marked.replace([OPEN, CLOSE], "").replace(ROOT, root))
 }

@@ -58,7 +58,7 @@ pub(crate) fn read(
         [short.to_owned(), format!("{stem}/"), format!("{stem}.html"), format!("{short}index.htm")]
     {
         if let Some(id) = directory.find(&spelling)? {
-            return Ok(Value::from(marked::markdown(&store::whole_text(folder, id, files)?, request.root))
+            return Ok(Value::from(marked::markdown(&store::whole_text(folder, id, files)?, request.root)?)
                 .to_string());
         }
     }

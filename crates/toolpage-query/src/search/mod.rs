@@ -20,6 +20,9 @@ pub const MOST_RESULTS: usize = 50;
 /// The longest query, in characters.
 pub const LONGEST_QUERY: usize = 1000;
 
+/// A part is longer than this only if it has no line breaks.
+const LONGEST_EXCERPTED: usize = 256 << 10;
+
 /// What a result gains for what only its text can show.
 const TOGETHER_GAIN: f32 = 0.5;
 const PHRASE_GAIN: f32 = 0.6;
@@ -100,7 +103,7 @@ pub(crate) fn run(
     let mut items = Vec::new();
     for hit in hits {
         let page = store::get(&plan.folder, hit.page, hit.part, files)?;
-        let text = marked::plain(page.text);
+        let text = marked::plain(&page.text[..page.text.floor_char_boundary(LONGEST_EXCERPTED)]);
         // The title is shown beside the excerpt already.
         let text = text
             .strip_prefix(page.title)
