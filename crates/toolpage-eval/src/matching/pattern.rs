@@ -1,0 +1,83 @@
+//! `$pattern`: a JavaScript regular expression, which may start with its flags as `(?i)`.
+
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use regress::Regex;
+use toolpage_core::text::{clip, quote};
+
+use crate::suite::Fault;
+
+const FLAGS: &str = "dgimsuvy";
+const LONGEST: usize = 4096;
+pub(super) const TIME_LIMIT: Duration = Duration::from_secs(2);
+
+#[derive(Debug)]
+pub(super) struct Pattern {
+    /// Without its flags.
+    pub body: String,
+    pub flags: String,
+    regex: Regex,
+    has_run_away: AtomicBool,
+}
+
+fn split_flags(source: &str) -> (&str, &str) {
+    let is_flags = |flags: &str| !flags.is_empty() && flags.bytes().all(|b| b.is_ascii_alphabetic());
+    let split = source.strip_prefix("(?").and_then(|rest| rest.split_once(')'));
+    split.filter(|(flags, _)| is_flags(flags)).unwrap_or(("", source))
+}
+
+/// Without these flags, JavaScript takes an emoji for two characters.
+fn reads_code_points(flags: &str) -> bool {
+    flags.contains(['u', 'v'])
+}
+
+impl Pattern {
+    pub fn new(source: &str) -> Result<Arc<Self>, Fault> {
+        let refuse = |problem: &str| Fault::new(format!("$pattern {} {problem}", quote(&clip(source, 80))));
+        if source.chars().count() > LONGEST {
+            return Err(refuse(&format!("is over the limit of {LONGEST} characters.")));
+        }
+        let (flags, body) = split_flags(source);
+        let known: HashSet<_> = flags.chars().filter(|flag| FLAGS.contains(*flag)).collect();
+        if known.len() < flags.len() || (known.contains(&'u') && known.contains(&'v')) {
+            return Err(refuse(&format!(
+                "has flags that JavaScript refuses. Use any of {FLAGS}, once each."
+            )));
+        }
+        let units: Vec<u32> = match reads_code_points(flags) {
+            true => body.chars().map(u32::from).collect(),
+            false => body.encode_utf16().map(u32::from).collect(),
+        };
+        let regex = Regex::from_unicode(units.into_iter(), flags).map_err(|error| {
+            refuse(&format!(
+                "is not a JavaScript regular expression: {error}. For plain text, use $contains."
+            ))
+        })?;
+        let (body, flags) = (body.to_owned(), flags.to_owned());
+        Ok(Arc::new(Self { body, flags, regex, has_run_away: AtomicBool::new(false) }))
+    }
+
+    /// `None` if it takes too long. Backtracking cannot be interrupted, so it has a thread that can be left behind.
+    pub fn test(self: &Arc<Self>, text: &str) -> Option<bool> {
+        if self.has_run_away.load(Ordering::Relaxed) {
+            return None;
+        }
+        let (pattern, units) = (self.clone(), text.encode_utf16().collect::<Vec<_>>());
+        let (sender, receiver) = mpsc::channel();
+        std::thread::Builder::new().spawn(move || sender.send(pattern.search(&units))).ok()?;
+        let found = receiver.recv_timeout(TIME_LIMIT).ok();
+        self.has_run_away.store(found.is_none(), Ordering::Relaxed);
+        found
+    }
+
+    fn search(&self, units: &[u16]) -> bool {
+        let first = match reads_code_points(&self.flags) {
+            true => self.regex.find_from_utf16(units, 0).next(),
+            false => self.regex.find_from_ucs2(units, 0).next(),
+        };
+        first.is_some_and(|found| found.start() == 0 || !self.flags.contains('y'))
+    }
+}

@@ -1,0 +1,164 @@
+//! Matching one value: objects as subsets, arrays item by item, and constraints.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+use serde_json::{Map, Value, json};
+use toolpage_core::text::{clip, counted, quote, visible};
+
+use super::operator::Operator;
+use crate::suite::Fault;
+
+const MOST_MISMATCHES: usize = 10;
+const LONGEST_SHOWN: usize = 300;
+
+/// What a suite says of a value. It serialises as the suite wrote it.
+#[derive(Debug, Clone)]
+pub struct Matcher {
+    source: Value,
+    shape: Shape,
+}
+
+#[derive(Debug, Clone)]
+enum Shape {
+    Operators(Vec<Operator>),
+    Items(Vec<Shape>),
+    Members(Vec<(String, Shape)>),
+}
+
+/// One difference between what was expected and what came.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Mismatch {
+    /// Where, such as `result.items[0].price`.
+    pub place: String,
+    /// What should be there, in words or as JSON.
+    pub expected: String,
+    /// What is there.
+    pub actual: String,
+}
+
+impl fmt::Display for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: expected {}, got {}", self.place, self.expected, self.actual)
+    }
+}
+
+/// A value on one line of a message.
+pub(super) fn shown(value: &impl Serialize) -> String {
+    visible(&clip(&json!(value).to_string(), LONGEST_SHOWN)).into_owned()
+}
+
+impl Matcher {
+    pub(crate) fn read(source: &Value) -> Result<Self, Fault> {
+        Ok(Self { shape: Shape::read(source)?, source: source.clone() })
+    }
+
+    /// What the suite wrote.
+    pub fn source(&self) -> &Value {
+        &self.source
+    }
+
+    /// Whether `actual` matches.
+    pub fn matches(&self, actual: &Value) -> bool {
+        self.mismatches("", actual).is_empty()
+    }
+
+    /// The first few ways in which `actual` differs. `name` starts each one's place.
+    pub fn mismatches(&self, name: &str, actual: &Value) -> Vec<Mismatch> {
+        let mut found = Vec::new();
+        self.shape.compare(name, actual, &mut found);
+        found
+    }
+
+    /// The same demands as a JSON Schema, to make samples from.
+    pub fn schema(&self) -> Value {
+        self.shape.schema()
+    }
+}
+
+impl Serialize for Matcher {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.source.serialize(serializer)
+    }
+}
+
+fn members<T>(
+    members: &Map<String, Value>,
+    read: impl Fn(&str, &Value) -> Result<T, Fault>,
+) -> Result<Vec<T>, Fault> {
+    members.iter().map(|(key, value)| read(key, value).map_err(|fault| fault.under(key))).collect()
+}
+
+impl Shape {
+    fn read(source: &Value) -> Result<Self, Fault> {
+        Ok(match source {
+            Value::Array(items) => Self::Items(Fault::each(items, Self::read)?),
+            Value::Object(all) if !all.is_empty() && all.keys().all(|key| key.starts_with('$')) => {
+                Self::Operators(members(all, Operator::read)?)
+            }
+            Value::Object(all) => {
+                Self::Members(members(all, |key, value| Ok((key.to_owned(), Self::read(value)?)))?)
+            }
+            scalar => Self::Operators(vec![Operator::Equals(scalar.clone())]),
+        })
+    }
+
+    fn compare(&self, place: &str, actual: &Value, found: &mut Vec<Mismatch>) {
+        let mut differs =
+            |expected, actual| found.push(Mismatch { place: place.to_owned(), expected, actual });
+        match (self, actual) {
+            (Self::Operators(operators), _) => {
+                if let Some(expected) = operators.iter().find_map(|operator| operator.objection(actual)) {
+                    differs(expected, shown(actual));
+                }
+            }
+            (Self::Items(shapes), Value::Array(items)) if shapes.len() == items.len() => {
+                for (index, (shape, item)) in shapes.iter().zip(items).enumerate() {
+                    shape.compare(&format!("{place}[{index}]"), item, found);
+                }
+            }
+            (Self::Items(shapes), Value::Array(items)) => {
+                differs(counted(shapes.len(), "item"), format!("{}: {}", items.len(), shown(actual)));
+            }
+            (Self::Items(shapes), _) => {
+                differs(format!("an array of {}", counted(shapes.len(), "item")), shown(actual));
+            }
+            (Self::Members(shapes), Value::Object(members)) => {
+                for (key, shape) in shapes {
+                    let is_plain = key.chars().all(|c| c.is_alphanumeric() || "_-@$".contains(c));
+                    let place =
+                        if is_plain { format!("{place}.{key}") } else { format!("{place}[{}]", quote(key)) };
+                    match members.get(key) {
+                        Some(member) => shape.compare(&place, member, found),
+                        None => found.push(Mismatch {
+                            place,
+                            expected: "a value".into(),
+                            actual: "no such key".into(),
+                        }),
+                    }
+                }
+            }
+            (Self::Members(_), _) => differs("an object".to_owned(), shown(actual)),
+        }
+        found.truncate(MOST_MISMATCHES);
+    }
+
+    fn schema(&self) -> Value {
+        match self {
+            Self::Operators(operators) => {
+                json!({"allOf": Value::from_iter(operators.iter().map(Operator::schema))})
+            }
+            Self::Items(shapes) => json!({
+                "type": "array",
+                "prefixItems": Value::from_iter(shapes.iter().map(Self::schema)),
+                "minItems": shapes.len(),
+                "maxItems": shapes.len(),
+            }),
+            Self::Members(shapes) => json!({
+                "type": "object",
+                "properties": Value::from_iter(shapes.iter().map(|(key, shape)| (key, shape.schema()))),
+                "required": Value::from_iter(shapes.iter().map(|(key, _)| key.as_str())),
+            }),
+        }
+    }
+}
