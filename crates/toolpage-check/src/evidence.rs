@@ -2,11 +2,15 @@
 
 use std::sync::Arc;
 
+use serde::Deserialize;
 use toolpage_core::Tool;
-use toolpage_host::Discovery;
+use toolpage_host::{Discovery, Headers};
+use url::{Host, Url};
+
+use crate::seen::Seen;
 
 /// A place in a page or a script.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
 pub struct Place {
     /// The page or script.
     pub url: String,
@@ -34,6 +38,40 @@ pub struct PageEvidence {
     pub tools: Vec<Registered>,
     /// The addresses of the manifests that it links to.
     pub manifests: Vec<String>,
+    /// Its frames that answered, the top one first.
+    pub frames: Vec<FrameEvidence>,
+}
+
+/// One frame of a page. All but what was `seen` comes from the browser.
+#[derive(Debug, Clone, Default)]
+pub struct FrameEvidence {
+    /// Its address.
+    pub url: String,
+    /// Its origin.
+    pub origin: String,
+    /// It is the page itself.
+    pub is_top: bool,
+    /// Permissions Policy keeps it from having tools.
+    pub is_denied: bool,
+    /// How it was served.
+    pub headers: Headers,
+    /// The names of its own among the page's tools.
+    pub tools: Vec<String>,
+    /// What it says of itself.
+    pub seen: Seen,
+}
+
+/// A page that could not be checked.
+#[derive(Debug, Clone, Default)]
+pub struct FailedPage {
+    /// Its address.
+    pub url: String,
+    /// Why, as the end of a sentence.
+    pub reason: String,
+    /// The server says that there is no such page.
+    pub is_missing: bool,
+    /// A page that links to it.
+    pub linked_from: Option<String>,
 }
 
 /// Everything that one run looked at.
@@ -45,4 +83,18 @@ pub struct Evidence {
     pub discovery: Option<Discovery>,
     /// Every page of the site was visited, as far as can be known.
     pub is_whole_site: bool,
+    /// The pages that could not be checked.
+    pub failures: Vec<FailedPage>,
+    /// When it was gathered, in seconds since 1970.
+    pub time: u64,
+}
+
+/// Whether `url` is on this machine, and so is a site under development.
+pub(crate) fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => true,
+    }
 }

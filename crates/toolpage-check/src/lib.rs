@@ -2,12 +2,14 @@
 
 pub mod evidence;
 mod finding;
+pub mod gather;
 mod lint;
 pub mod manual;
 pub mod render;
 mod report;
 mod rule;
 mod rules;
+pub mod seen;
 mod settings;
 
 pub use finding::{Draft, Finding, Findings};

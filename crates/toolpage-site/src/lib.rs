@@ -22,4 +22,4 @@ pub use config::{FILE_NAME as CONFIG_FILE, check as check_config, schema as conf
 pub use error::{Error, Place};
 pub use init::{Started, init};
 pub use report::{BuildError, Published, Report};
-pub use scan::LeftOut;
+pub use scan::{LeftOut, html_files};

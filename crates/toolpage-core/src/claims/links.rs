@@ -19,7 +19,7 @@ const NEAREST_FOLDERS: usize = 2;
 const HIGHEST_FOLDERS: usize = 3;
 
 /// Whether a `rel`, which is a list of words, has one that leads to a manifest or a catalog of them.
-pub(super) fn leads_to_manifest(rel: &str) -> bool {
+pub fn leads_to_manifest(rel: &str) -> bool {
     RELATIONS.iter().any(|known| rel.split_ascii_whitespace().any(|word| word.eq_ignore_ascii_case(known)))
 }
 

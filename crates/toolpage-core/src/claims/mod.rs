@@ -5,7 +5,7 @@ mod manifest;
 mod markup;
 mod tool;
 
-pub use links::{WELL_KNOWN_NAMES, folders_above, header_links};
+pub use links::{WELL_KNOWN_NAMES, folders_above, header_links, leads_to_manifest};
 pub use manifest::{Claims, Unreadable};
 pub use markup::{FormTool, Markup, is_html};
 pub use tool::{ClaimedTool, RunsIn};

@@ -14,7 +14,7 @@ use toolpage_query::pages::url_of;
 
 pub use inject::Annotated;
 pub use rewrite::{LARGEST_PAGE, Rewrite};
-pub use walk::walk;
+pub use walk::{html_files, walk};
 
 use crate::BuildError;
 use crate::content::{self, Choice, Place};

@@ -22,6 +22,11 @@ fn is_published(entry: &DirEntry) -> bool {
     entry.depth() == 0 || name.ends_with(TEMPORARY) || !(name.starts_with('.') || name == "node_modules")
 }
 
+/// The pages in a folder, by their paths from it.
+pub fn html_files(root: &Path) -> Result<Vec<String>, Error> {
+    Ok(walk(root)?.files)
+}
+
 pub fn walk(root: &Path) -> Result<Found, Error> {
     let mut found = Found::default();
     for entry in WalkDir::new(root).into_iter().filter_entry(is_published) {

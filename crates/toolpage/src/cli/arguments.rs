@@ -88,6 +88,8 @@ pub enum Command {
         after_help = "Exit codes: 0 if every site could be looked at, even if it offers nothing; 4 if one could not."
     )]
     Discover(DiscoverArguments),
+    /// Lint the tools of a page, a folder or a site
+    Check(super::commands::check::CheckArguments),
     /// Print the WebMCP polyfill as a classic script
     Polyfill {
         /// Print it as an ES module

@@ -3,6 +3,7 @@
 mod approve;
 mod build;
 mod call;
+pub mod check;
 mod discover;
 mod doctor;
 pub mod findings;
@@ -25,6 +26,7 @@ pub async fn run(command: Command, output: &Output) -> Result<u8, Failure> {
         Command::Call(arguments) => return call::call(arguments, &home, output).await,
         Command::Result { call } => return call::result(call, &home, output).await,
         Command::Build(arguments) => return build::run(&arguments, output),
+        Command::Check(arguments) => return check::run(&arguments, &home, output).await,
         Command::Discover(arguments) => return discover::run(arguments, &home, output).await,
         Command::Doctor(flags) => return doctor::run(&flags, &home, output).await,
         Command::Tools(page) => pages::tools(&page, &home, output).await?,
