@@ -35,3 +35,16 @@ pub fn first_twin(name: &str) -> &str {
 pub fn own_name(name: &str) -> &str {
     name.split_once('~').map_or(name, |(own, _)| own)
 }
+
+/// The words of a name such as `checkIn_date`, in lower case.
+pub fn words(name: &str) -> Vec<String> {
+    let (mut spaced, mut previous) = (String::new(), ' ');
+    for c in name.chars() {
+        if c.is_uppercase() && !previous.is_uppercase() {
+            spaced.push(' ');
+        }
+        spaced.push(if c.is_alphanumeric() { c } else { ' ' });
+        previous = c;
+    }
+    spaced.split_whitespace().map(str::to_lowercase).collect()
+}

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use futures_util::{Stream, StreamExt, stream};
 use serde_json::Value;
+use toolpage_core::names::own_name;
 use toolpage_core::{Answer, Reply, Runtime, Tool, Tools};
 use toolpage_host::{Approval, CallOptions, Callers, Error, Host, Page, Target, Timing};
 
@@ -91,7 +92,7 @@ impl Visit {
         let appeared = async {
             let mut tools = self.page.current_tools();
             loop {
-                let mut framed = tools.iter().filter(|tool| tool.name.split('~').next() == Some(name));
+                let mut framed = tools.iter().filter(|tool| own_name(&tool.name) == name);
                 let only = framed.next().filter(|_| framed.next().is_none());
                 match tools.iter().find(|tool| tool.name == name).or(only) {
                     Some(tool) => return Some(tool.clone()),

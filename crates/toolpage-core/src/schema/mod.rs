@@ -4,6 +4,7 @@ mod arguments;
 mod expansion;
 mod explain;
 mod place;
+mod sample;
 mod secrets;
 mod signature;
 
@@ -14,6 +15,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Value, json};
 
 pub use arguments::{Argument, ArgumentError};
+pub use sample::{NoSample, Sample, Sampler};
 pub use signature::{Parameter, Signature};
 
 use crate::text::{clip, quote};
@@ -114,11 +116,17 @@ fn compile(schema: &Value) -> Result<Checker, String> {
     let is_recursive = expansion::check(schema).map_err(|error| error.to_string())?;
     let branches_recursively =
         is_recursive && ["anyOf", "oneOf", "allOf"].iter().any(|key| schema.to_string().contains(key));
-    let patterns = PatternOptions::fancy_regex().backtrack_limit(REGEX_BACKTRACKS).size_limit(REGEX_BYTES);
     // Formats are annotations: pages use "time" and "uri" more loosely than JSON Schema defines them.
-    let options =
-        jsonschema::options().offline().should_validate_formats(false).with_pattern_options(patterns);
-    options.build(schema).map(|validator| Checker { validator, branches_recursively }).map_err(|error| {
+    build_validator(schema, false).map(|validator| Checker { validator, branches_recursively })
+}
+
+fn build_validator(schema: &Value, asserts_formats: bool) -> Result<Validator, String> {
+    let patterns = PatternOptions::fancy_regex().backtrack_limit(REGEX_BACKTRACKS).size_limit(REGEX_BYTES);
+    let options = jsonschema::options()
+        .offline()
+        .should_validate_formats(asserts_formats)
+        .with_pattern_options(patterns);
+    options.build(schema).map_err(|error| {
         let place = error.instance_path().to_string();
         let message = error.to_string();
         quote(&clip(&if place.is_empty() { message } else { format!("{place}: {message}") }, 200))
