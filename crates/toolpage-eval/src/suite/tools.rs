@@ -21,10 +21,12 @@ pub struct ToolDefinition {
     pub input_schema: Schema,
 }
 
-/// Reads `{"tools": [...]}`, as webmcp-evals has it and `toolpage tools --json` prints it.
-pub fn load_tools(path: &Path) -> Result<Vec<ToolDefinition>, LoadError> {
+/// Reads `{"tools": [...]}`, as webmcp-evals has it and `toolpage tools --json` prints it. Gives `None` for
+/// a manifest that `build` wrote, whose tools really run.
+pub fn load_tools(path: &Path) -> Result<Option<Vec<ToolDefinition>>, LoadError> {
     let document = Document::load(path)?;
-    read(&document.value).map_err(|fault| document.blame(fault.under("tools")))
+    let tools = document.value.get("toolpage").is_none().then(|| read(&document.value));
+    tools.transpose().map_err(|fault| document.blame(fault.under("tools")))
 }
 
 pub(super) fn read(file: &Value) -> Result<Vec<ToolDefinition>, Fault> {

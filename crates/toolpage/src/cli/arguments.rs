@@ -90,6 +90,8 @@ pub enum Command {
     Discover(DiscoverArguments),
     /// Lint the tools of a page, a folder or a site
     Check(super::commands::check::CheckArguments),
+    /// Run a suite of cases with a model, and report how often it makes the right calls
+    Eval(Box<super::commands::EvalArguments>),
     /// Print the WebMCP polyfill as a classic script
     Polyfill {
         /// Print it as an ES module
@@ -258,7 +260,7 @@ fn seconds_or_zero(text: &str) -> Result<Duration, &'static str> {
     seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds, such as 10 or 0.5")
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     Some(seconds_or_zero(text)?).filter(|time| !time.is_zero()).ok_or("give more than zero seconds")
 }
 

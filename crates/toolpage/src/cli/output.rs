@@ -58,7 +58,7 @@ impl Output {
         self.is_styled
     }
 
-    fn styled(&self, code: &str, text: &str) -> String {
+    pub fn styled(&self, code: &str, text: &str) -> String {
         if self.is_styled && !text.is_empty() {
             format!("\x1b[{code}m{text}\x1b[0m")
         } else {

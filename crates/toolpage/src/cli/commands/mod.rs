@@ -6,6 +6,7 @@ mod call;
 pub mod check;
 mod discover;
 mod doctor;
+mod eval;
 pub mod findings;
 mod init;
 mod login;
@@ -14,6 +15,8 @@ mod pages;
 mod venue;
 
 use toolpage_host::Home;
+
+pub use eval::EvalArguments;
 
 use super::arguments::Command;
 use super::failure::Failure;
@@ -29,6 +32,7 @@ pub async fn run(command: Command, output: &Output) -> Result<u8, Failure> {
         Command::Check(arguments) => return check::run(&arguments, &home, output).await,
         Command::Discover(arguments) => return discover::run(arguments, &home, output).await,
         Command::Doctor(flags) => return doctor::run(&flags, &home, output).await,
+        Command::Eval(arguments) => return eval::run(*arguments, &home, output).await,
         Command::Tools(page) => pages::tools(&page, &home, output).await?,
         Command::Open { page, idle } => pages::open(&page, idle, &home, output).await?,
         Command::Pages => pages::list(&home, output).await?,

@@ -1,0 +1,67 @@
+//! The files that a run reads its baseline from and saves itself to.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use tokio::time::{Instant, sleep_until};
+use toolpage_eval::evaluation::{Baseline, Destination, Report};
+
+use super::EvalArguments;
+use crate::cli::failure::Failure;
+
+const SHORTEST_REST: Duration = Duration::from_millis(500);
+/// A report is written whole each time. Resting this many times as long keeps that to a small share of any run.
+const REST: u32 = 20;
+
+pub struct Reports {
+    baseline: Option<Baseline>,
+    destinations: Vec<Destination>,
+    rests_until: Instant,
+}
+
+fn is_same(one: &Path, other: &Path) -> bool {
+    let whole = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    whole(one) == whole(other)
+}
+
+impl Reports {
+    pub fn prepare(arguments: &EvalArguments) -> Result<Self, Failure> {
+        let EvalArguments { report, html, baseline, suite, page, .. } = arguments;
+        let inputs = [suite.clone(), PathBuf::from(page)];
+        let clashes =
+            report.iter().chain(html).flat_map(|written| inputs.iter().map(move |it| (written, it)));
+        let more = html.iter().flat_map(|written| report.iter().chain(baseline).map(move |it| (written, it)));
+        if let Some((path, _)) = clashes.chain(more).find(|(written, other)| is_same(written, other)) {
+            return Err(Failure::misuse(format!(
+                "{} is named twice. Give each report a file of its own.",
+                path.display()
+            )));
+        }
+        let is_baseline = |path: &Path| baseline.as_ref().is_some_and(|baseline| is_same(baseline, path));
+        let json = report.iter().map(|path| Destination::json(path, is_baseline(path)));
+        let destinations = json.chain(html.iter().map(|path| Destination::html(path)));
+        Ok(Self {
+            baseline: baseline.as_deref().map(Baseline::load).transpose().map_err(Failure::misuse)?,
+            destinations: destinations.collect::<Result<_, _>>().map_err(Failure::misuse)?,
+            rests_until: Instant::now(),
+        })
+    }
+
+    /// Waits until it is worth saving again.
+    pub async fn due(&self) {
+        sleep_until(self.rests_until).await;
+    }
+
+    pub fn save(&mut self, report: &mut Report) -> Result<(), Failure> {
+        let started = Instant::now();
+        self.baseline.iter().for_each(|baseline| baseline.compare(report));
+        let saved: Vec<_> =
+            self.destinations.iter_mut().map(|destination| destination.save(report)).collect();
+        self.rests_until = Instant::now() + SHORTEST_REST.max(started.elapsed() * REST);
+        saved.into_iter().collect::<Result<_, _>>().map_err(Failure::misuse)
+    }
+
+    pub fn saved(&self) -> impl Iterator<Item = &Path> {
+        self.destinations.iter().filter_map(Destination::saved)
+    }
+}
