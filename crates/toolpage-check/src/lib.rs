@@ -10,7 +10,9 @@ mod report;
 mod rule;
 mod rules;
 pub mod seen;
+mod schema;
 mod settings;
+mod text;
 
 pub use finding::{Draft, Finding, Findings};
 pub use lint::lint;

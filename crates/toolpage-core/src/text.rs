@@ -11,12 +11,12 @@ use icu_properties::props::DefaultIgnorableCodePoint;
 pub const OWN_WORDS: &str = "[toolpage]";
 
 /// Characters that steer a terminal, or reorder or break the text around them.
-fn is_steering(c: char) -> bool {
+pub fn is_steering(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// Characters that a reader does not see, which matters when they approve what they read.
-fn is_invisible(c: char) -> bool {
+pub fn is_invisible(c: char) -> bool {
     // Joiners and the emoji selector are part of ordinary writing.
     let is_in_use = matches!(c, '\u{200c}' | '\u{200d}' | '\u{fe0f}');
     !c.is_ascii() && !is_in_use && CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c)

@@ -22,7 +22,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use bridge::polyfill;
 pub use call::{Call, Input};
-pub use discover::{Discovery, FoundBy, FoundManifest, Location};
+pub use discover::{Breakage, Discovery, FoundBy, FoundManifest, Location};
 pub use error::{Error, LoadFailure};
 pub use fetch::{FetchError, FetchFailure};
 pub use home::Home;

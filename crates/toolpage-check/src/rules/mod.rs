@@ -9,6 +9,9 @@ macro_rules! group {
 }
 
 mod definitions;
+mod hints;
+mod manifests;
+mod schemas;
 #[cfg(test)]
 mod testing;
 
@@ -24,7 +27,7 @@ pub struct Group {
 }
 
 /// Every group, in the manual's order.
-pub const GROUPS: &[Group] = &[definitions::GROUP];
+pub const GROUPS: &[Group] = &[definitions::GROUP, schemas::GROUP, hints::GROUP, manifests::GROUP];
 
 /// Every rule.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+pub use serde_json::{Value, json};
 use toolpage_core::Tool;
 
 use crate::evidence::{Evidence, PageEvidence, Place, Registered};
@@ -48,4 +48,28 @@ pub fn check(rule: &Rule, evidence: &Evidence, expected: &[&str]) {
 #[track_caller]
 pub fn check_tool(rule: &Rule, members: Value, expected: &[&str]) {
     check(rule, &site([page("/", [members])]), expected);
+}
+
+/// Likewise, of a tool with this description.
+#[track_caller]
+pub fn check_description(rule: &Rule, description: &str, expected: &[&str]) {
+    check_tool(rule, json!({"description": description}), expected);
+}
+
+/// Likewise, of a tool with this input schema.
+#[track_caller]
+pub fn check_schema(rule: &Rule, schema: Value, expected: &[&str]) {
+    check_tool(rule, json!({"inputSchema": schema}), expected);
+}
+
+/// Likewise, of a tool with these properties.
+#[track_caller]
+pub fn check_parameters(rule: &Rule, properties: Value, expected: &[&str]) {
+    check_schema(rule, json!({"type": "object", "properties": properties}), expected);
+}
+
+/// Likewise, of a page whose tools have these names.
+#[track_caller]
+pub fn check_names(rule: &Rule, names: &[&str], expected: &[&str]) {
+    check(rule, &site([page("/", names.iter().map(|name| json!({"name": name})))]), expected);
 }

@@ -2,12 +2,14 @@
 
 mod schema;
 
-pub use schema::{Portable, portable};
+pub use schema::{Portable, is_plain_key, portable};
 
 use crate::Tool;
 use crate::names::digest;
 use crate::text::{clip, defuse, printable};
 
+/// MCP clients allow 64 characters, and add up to 16 of their own, as in `mcp__toolpage__`.
+pub const LONGEST_NAME: usize = 48;
 const DIGEST: usize = 6;
 const LONGEST_DESCRIPTION: usize = 2_000;
 
@@ -36,10 +38,15 @@ pub fn is_plain(c: char) -> bool {
     c.is_ascii_alphanumeric() || matches!(c, '_' | '-')
 }
 
+/// Whether a name starts as Gemini's API wants.
+pub fn starts_well(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+}
+
 /// A name that needs no change keeps it. Any other gets a digest of the original and of its `page`, so that
 /// `cart.add` has the same name whether or not `cart_add` exists.
 pub fn plain_name(tool: &str, page: usize, longest: usize, is_free: impl Fn(&str) -> bool) -> String {
-    let starts_well = tool.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
+    let starts_well = starts_well(tool);
     let own =
         Some(tool.to_owned()).filter(|_| starts_well && tool.len() <= longest && tool.chars().all(is_plain));
     let stem = tool.split('~').next().unwrap_or_default().chars().map(|c| if is_plain(c) { c } else { '_' });

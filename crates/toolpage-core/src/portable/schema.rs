@@ -72,7 +72,7 @@ pub fn portable(schema: &Schema) -> Portable {
 }
 
 /// Anthropic's API refuses a whole request over one other key.
-fn is_plain_key(key: &str) -> bool {
+pub fn is_plain_key(key: &str) -> bool {
     (1..=64).contains(&key.len()) && key.bytes().all(|b| b.is_ascii_alphanumeric() || b"_.-".contains(&b))
 }
 

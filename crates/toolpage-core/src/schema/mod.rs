@@ -16,6 +16,7 @@ use serde_json::{Value, json};
 
 pub use arguments::{Argument, ArgumentError};
 pub use sample::{NoSample, Sample, Sampler};
+pub use place::Place;
 pub use signature::{Parameter, Signature};
 
 use crate::text::{clip, quote};

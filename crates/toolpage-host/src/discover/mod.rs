@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 
-pub use report::{Discovery, FoundBy, FoundManifest, Location};
+pub use report::{Breakage, Discovery, FoundBy, FoundManifest, Location};
 
 use crate::{Host, Target};
 use survey::Survey;

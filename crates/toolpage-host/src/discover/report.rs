@@ -18,6 +18,20 @@ pub struct Discovery {
     /// What could not be read, and so may be missing here.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// Those of the notes that are certainly the site's fault.
+    #[serde(skip)]
+    pub broken: Vec<(String, Breakage)>,
+}
+
+/// What is at a manifest's address, in place of one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Breakage {
+    /// Nothing, though the site points there.
+    Missing,
+    /// A page, likewise.
+    Page,
+    /// JSON that goes wrong on this line.
+    Json(usize),
 }
 
 /// One manifest, server card or catalog.

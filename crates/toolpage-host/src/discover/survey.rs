@@ -11,7 +11,7 @@ use url::Url;
 
 use super::command::listing_command;
 use super::visitor::{Content, Seen, Visitor};
-use super::{Discovery, FoundBy, FoundManifest, Location};
+use super::{Breakage, Discovery, FoundBy, FoundManifest, Location};
 use crate::fetch::{FetchError, FetchFailure, Fetcher, Lead, Names, shown};
 
 const MOST_CARDS: usize = 16;
@@ -29,6 +29,18 @@ pub(super) struct Survey<'a> {
     cards: Vec<Lead>,
     /// A server that fails one way for every address is noted once.
     failures: Vec<FetchFailure>,
+}
+
+/// A link may lead to an MCP endpoint or to a shape that we do not know, and neither is broken.
+fn breakage(found_by: FoundBy, seen: &Seen) -> Option<Breakage> {
+    let is_page = seen.media_type.as_ref().is_some_and(|given| given.starts_with("text/html"));
+    match (&seen.content, seen.status) {
+        (Content::Unreadable(Unreadable::Broken(line)), _) => Some(Breakage::Json(*line)),
+        _ if found_by == FoundBy::WellKnown => None,
+        (_, 404 | 410) => Some(Breakage::Missing),
+        (Content::Unreadable(_), 200) if is_page => Some(Breakage::Page),
+        _ => None,
+    }
 }
 
 impl<'a> Survey<'a> {
@@ -82,6 +94,7 @@ impl<'a> Survey<'a> {
             Ok(sighting) => sighting,
             Err(error) => return self.note_failure(error),
         };
+        self.found.broken.extend(breakage(found_by, &seen).map(|breakage| (url.to_string(), breakage)));
         match &seen.content {
             Content::Manifest(claims, problem) => {
                 let (media_type, cors) = (seen.media_type.clone(), seen.cors.clone());

@@ -2,12 +2,10 @@
 
 use std::collections::HashMap;
 
-use toolpage_core::portable::plain_name;
+use toolpage_core::portable::{LONGEST_NAME, plain_name};
 
 use crate::fixed;
 
-/// Clients allow 64 characters, and add up to 16 of their own, as in `mcp__toolpage__`.
-const LONGEST: usize = 48;
 /// A page that keeps inventing names must not grow the table for good.
 const MOST_REMEMBERED: usize = 20_000;
 
@@ -32,7 +30,7 @@ impl Names {
         }
         self.entries.entry((page, tool.to_owned())).or_insert_with_key(|key| {
             let is_free = |name: &str| !fixed::NAMES.contains(&name) && !self.keys.contains_key(name);
-            let name = plain_name(tool, page, LONGEST, is_free);
+            let name = plain_name(tool, page, LONGEST_NAME, is_free);
             self.keys.insert(name.clone(), key.clone());
             Entry { name, is_promised: false }
         })
@@ -69,7 +67,7 @@ mod tests {
         for (page, tool) in tools {
             let name = names.entry(page, tool).name.clone();
             assert!(
-                name.len() <= LONGEST && name.chars().all(is_plain) && !fixed::NAMES.contains(&&*name),
+                name.len() <= LONGEST_NAME && name.chars().all(is_plain) && !fixed::NAMES.contains(&&*name),
                 "{name}"
             );
             assert_eq!(names.find(&name), Some((page, tool, false)));
