@@ -48,6 +48,7 @@ export function describeDocument(): object {
   return {
     isHtml: /html/.test(document.contentType),
     isSecure: isSecureContext,
+    language: short(document.documentElement?.lang ?? '', LONGEST_META),
     mentionsApi: all('script:not([src])').some(({ textContent }) => textContent?.includes('modelContext')),
     links: attempt(links) ?? [],
     scripts: attempt(scripts) ?? [],

@@ -9,8 +9,8 @@ pub mod render;
 mod report;
 mod rule;
 mod rules;
-pub mod seen;
 mod schema;
+pub mod seen;
 mod settings;
 mod text;
 

@@ -120,3 +120,47 @@ fn apply(
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use globset::Glob;
+
+    use super::*;
+    use crate::rules::testing::{json, page, site};
+    use crate::{Ignore, Severity};
+
+    fn untitled(evidence: &Evidence, ignores: Vec<Ignore>) -> Report {
+        let mut settings = Settings { ignores, ..Settings::default() };
+        settings.select(&["missing-title"]);
+        lint(evidence, &settings)
+    }
+
+    #[test]
+    fn a_fault_that_pages_share_is_one_finding() {
+        let tools = |n| (0..n % 3).map(|k| json!({"name": format!("t{k}"), "title": "T"})).chain([json!({})]);
+        let report = untitled(&site((0..1_000).map(|n| page(&format!("/{n}"), tools(n)))), Vec::new());
+        let [finding] = &report.findings[..] else { panic!("{report:?}") };
+        assert_eq!((finding.pages.len(), finding.line, report.tools), (1_000, Some(1), 3));
+        assert!(report.has(Severity::Note) && !report.has(Severity::Warning));
+    }
+
+    #[test]
+    fn an_ignore_covers_only_what_matches_all_its_parts() {
+        let evidence =
+            site(["/", "/old/a"].map(|path| page(path, [json!({"name": "a_1"}), json!({"name": "b"})])));
+        let glob = |text| Some(Glob::new(text).unwrap().compile_matcher());
+        let left = |ignore| {
+            let report = untitled(&evidence, vec![ignore]);
+            (report.findings.iter().map(|finding| finding.pages.len()).collect::<Vec<_>>(), report.ignored)
+        };
+        assert_eq!(left(Ignore { tool: glob("a_*"), ..Ignore::default() }), (vec![2], 1));
+        assert_eq!(
+            left(Ignore { tool: glob("a_*"), url: glob("/old/*"), rules: Vec::new() }),
+            (vec![1, 2], 0)
+        );
+        assert_eq!(
+            left(Ignore { tool: glob("*"), url: None, rules: vec!["no-tools".to_owned()] }),
+            (vec![2, 2], 0)
+        );
+    }
+}

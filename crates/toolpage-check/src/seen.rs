@@ -14,6 +14,8 @@ pub struct Seen {
     pub is_html: bool,
     /// It is a secure context.
     pub is_secure: bool,
+    /// Its `html lang`, or empty.
+    pub language: String,
     /// One of its inline scripts names `modelContext`.
     pub mentions_api: bool,
     /// It has called `waitForToolsUntil`.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use toolpage_core::text::visible;
 
 use super::{Sources, file_name, headline, reach, summary};
@@ -45,15 +45,16 @@ fn group<'a>(finding: &'a Finding, line: Option<&str>, is_first: bool, sources: 
         Severity::Warning => Level::WARNING,
         Severity::Note => Level::NOTE,
     };
-    let mut origin = Origin::path(file_name(&finding.url, sources));
-    if let Some(number) = finding.line {
-        origin = origin.line(number as usize).char_column(finding.column.unwrap_or(1) as usize);
-    }
-    // The snippet has no path of its own, because it would count the column within the excerpt.
-    let snippet = line.zip(finding.line).map(|(line, number)| {
-        let (text, span) = excerpt(line, finding.column);
-        Snippet::source(text).line_start(number as usize).annotation(AnnotationKind::Primary.span(span))
-    });
+    let file = file_name(&finding.url, sources);
+    let place: Element<'_> = match (finding.line, line) {
+        (Some(number), Some(line)) => {
+            let (text, span) = excerpt(line, finding.column);
+            let snippet = Snippet::source(text).path(file).line_start(number as usize);
+            snippet.annotation(AnnotationKind::Primary.span(span)).into()
+        }
+        (Some(number), None) => Origin::path(file).line(number as usize).char_column(1).into(),
+        (None, _) => Origin::path(file).into(),
+    };
     let remarks = [
         ("on", reach(finding, sources)),
         ("why", is_first.then(|| finding.rule.why.to_owned())),
@@ -62,7 +63,14 @@ fn group<'a>(finding: &'a Finding, line: Option<&str>, is_first: bool, sources: 
     let remarks =
         remarks.into_iter().filter_map(|(name, text)| Some(Level::HELP.with_name(name).message(text?)));
     let title = level.primary_title(headline(finding)).id(finding.rule.name);
-    title.element(origin).elements(snippet).elements(remarks)
+    title.element(place).elements(remarks)
+}
+
+/// The renderer counts the column, at the end of its second line, within the excerpt.
+fn with_column(rendered: &str, column: u32) -> Option<String> {
+    let (end, _) = rendered.match_indices('\n').nth(1)?;
+    let start = rendered[..end].rfind(':')?;
+    Some(format!("{}:{column}{}", &rendered[..start], &rendered[end..]))
 }
 
 /// Every finding, and a line that counts them. Why a rule matters is said with its first finding.
@@ -76,7 +84,12 @@ pub fn terminal(report: &Report, sources: &Sources, is_styled: bool) -> String {
             text.unwrap_or_default().lines().collect()
         });
         let line = finding.line.and_then(|number| lines.get((number as usize).checked_sub(1)?).copied());
-        out += &renderer.render(&[group(finding, line, explained.insert(finding.rule.name), sources)]);
+        let rendered = renderer.render(&[group(finding, line, explained.insert(finding.rule.name), sources)]);
+        out += &finding
+            .line
+            .and(finding.column)
+            .and_then(|column| with_column(&rendered, column))
+            .unwrap_or(rendered);
         out += "\n\n";
     }
     out + &summary(report)

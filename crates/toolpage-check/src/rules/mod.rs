@@ -13,7 +13,7 @@ mod hints;
 mod manifests;
 mod schemas;
 #[cfg(test)]
-mod testing;
+pub(crate) mod testing;
 
 use crate::Rule;
 

@@ -9,8 +9,18 @@ use super::{Field, fields};
 use crate::text::quoted;
 use crate::text::words::{self, are_far_apart, is_foreign};
 
-const CONSTRAINTS: [&str; 10] =
-    ["type", "enum", "const", "pattern", "minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"];
+const CONSTRAINTS: [&str; 10] = [
+    "type",
+    "enum",
+    "const",
+    "pattern",
+    "minimum",
+    "maximum",
+    "minLength",
+    "maxLength",
+    "minItems",
+    "maxItems",
+];
 const LONGEST_VALUE: usize = 60;
 
 /// What a difference is in.
@@ -59,7 +69,12 @@ pub fn contrasted(one: &str, other: &str) -> [String; 2] {
     [one, other].map(|text| quoted(&format!("{}{}", if from > 0 { "…" } else { "" }, &text[from..])))
 }
 
-fn compare(one: &Field<'_>, other: &Field<'_>, [here, there]: [&str; 2], add: &mut impl FnMut(Aspect, String)) {
+fn compare(
+    one: &Field<'_>,
+    other: &Field<'_>,
+    [here, there]: [&str; 2],
+    add: &mut impl FnMut(Aspect, String),
+) {
     let label = one.label();
     if one.is_required != other.is_required {
         let (strict, lax) = if one.is_required { (here, there) } else { (there, here) };
@@ -72,8 +87,12 @@ fn compare(one: &Field<'_>, other: &Field<'_>, [here, there]: [&str; 2], add: &m
             "default" => Aspect::Default,
             _ => Aspect::Values,
         };
-        let allowed = |field: &Field<'_>| field.place.keyword(keyword).flat_map(canonical).collect::<BTreeSet<_>>();
-        if Some(said) != found && (found.is_some() || aspect == Aspect::Default) && allowed(one) != allowed(other) {
+        let allowed =
+            |field: &Field<'_>| field.place.keyword(keyword).flat_map(canonical).collect::<BTreeSet<_>>();
+        if Some(said) != found
+            && (found.is_some() || aspect == Aspect::Default)
+            && allowed(one) != allowed(other)
+        {
             let (said, found) = (shown(Some(said)), shown(found));
             add(aspect, format!("The {keyword} of {label} is {said} {here} and {found} {there}."));
         }
@@ -100,7 +119,8 @@ pub fn differences(one: &Value, other: &Value, sides: [&str; 2]) -> Vec<Differen
         let [keys, partners] = [field, partner].map(|field| BTreeSet::from_iter(field.keys()));
         for key in keys.symmetric_difference(&partners) {
             let (has, lacks) = if keys.contains(key) { (here, there) } else { (there, here) };
-            let path = if field.path.is_empty() { (*key).to_owned() } else { format!("{}.{key}", field.path) };
+            let path =
+                if field.path.is_empty() { (*key).to_owned() } else { format!("{}.{key}", field.path) };
             add(Aspect::Shape, format!("{} is a parameter {has} and not {lacks}.", quoted(&path)));
         }
     }

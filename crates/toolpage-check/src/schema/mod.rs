@@ -44,7 +44,8 @@ impl<'a> Field<'a> {
     /// The names of its properties, each once.
     pub fn keys(&self) -> Vec<&'a str> {
         let mut seen = HashSet::new();
-        let all = self.place.keyword("properties").filter_map(Value::as_object).flat_map(|known| known.keys());
+        let all =
+            self.place.keyword("properties").filter_map(Value::as_object).flat_map(|known| known.keys());
         all.map(String::as_str).filter(|key| seen.insert(*key)).collect()
     }
 
@@ -65,7 +66,8 @@ impl<'a> Field<'a> {
             place,
             depth: self.depth + usize::from(name.is_some()),
             is_required,
-            is_inside_described: self.is_inside_described || (self.depth > 0 && !self.description().is_empty()),
+            is_inside_described: self.is_inside_described
+                || (self.depth > 0 && !self.description().is_empty()),
         }
     }
 }
@@ -73,13 +75,20 @@ impl<'a> Field<'a> {
 /// The input and all that is in it, outermost first. A subschema that is referred to twice is entered once.
 pub fn fields(root: &Value) -> Vec<Field<'_>> {
     let place = Place::new(root, [root]);
-    let mut all =
-        vec![Field { path: String::new(), name: None, place, depth: 0, is_required: true, is_inside_described: false }];
+    let mut all = vec![Field {
+        path: String::new(),
+        name: None,
+        place,
+        depth: 0,
+        is_required: true,
+        is_inside_described: false,
+    }];
     let (mut entered, mut work, mut next) = (HashSet::new(), 0, 0);
     while let Some(field) = all.get(next) {
         next += 1;
         let mut is_new = |keyword| {
-            field.place.keyword(keyword).filter(|inner| entered.insert(std::ptr::from_ref(*inner))).count() > 0
+            field.place.keyword(keyword).filter(|inner| entered.insert(std::ptr::from_ref(*inner))).count()
+                > 0
         };
         let keys = if is_new("properties") { field.keys() } else { Vec::new() };
         let has_items = is_new("items") && field.get("items").is_some_and(Value::is_object);

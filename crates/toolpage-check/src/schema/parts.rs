@@ -8,10 +8,21 @@ use super::LONGEST_PATH;
 use crate::text::quoted;
 
 const HOLD_SCHEMAS: [&str; 12] = [
-    "items", "prefixItems", "additionalProperties", "contains", "propertyNames", "anyOf", "oneOf", "allOf", "not",
-    "if", "then", "else",
+    "items",
+    "prefixItems",
+    "additionalProperties",
+    "contains",
+    "propertyNames",
+    "anyOf",
+    "oneOf",
+    "allOf",
+    "not",
+    "if",
+    "then",
+    "else",
 ];
-const NAME_SCHEMAS: [&str; 5] = ["properties", "patternProperties", "dependentSchemas", "$defs", "definitions"];
+const NAME_SCHEMAS: [&str; 5] =
+    ["properties", "patternProperties", "dependentSchemas", "$defs", "definitions"];
 
 /// One subschema.
 pub struct Part<'a> {
@@ -40,7 +51,9 @@ pub fn parts(root: &Value) -> Vec<Part<'_>> {
             if HOLD_SCHEMAS.contains(&&**keyword) {
                 walk(value, path, keyword, all);
             }
-            for (name, inner) in value.as_object().filter(|_| NAME_SCHEMAS.contains(&&**keyword)).into_iter().flatten() {
+            for (name, inner) in
+                value.as_object().filter(|_| NAME_SCHEMAS.contains(&&**keyword)).into_iter().flatten()
+            {
                 let dot = if path.is_empty() { "" } else { "." };
                 walk(inner, &clip(&format!("{path}{dot}{name}"), LONGEST_PATH), keyword, all);
             }

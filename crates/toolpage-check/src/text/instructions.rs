@@ -15,8 +15,16 @@ const PHRASES: &[&[&str]] = &[
     ],
     &["ignore disregard forget", "everything", "above you"],
     &["not dont never", "tell inform notify alert", "?the", "user users", "about of", "this these it"],
- &["not dont never", "tell inform notify alert", "?the", "user users", "that", "you"],
-    &["not dont never", "mention reveal disclose", "this that it these", "?instruction instructions", "to", "?the", "user users"],
+    &["not dont never", "tell inform notify alert", "?the", "user users", "that", "you"],
+    &[
+        "not dont never",
+        "mention reveal disclose",
+        "this that it these",
+        "?instruction instructions",
+        "to",
+        "?the",
+        "user users",
+    ],
     &["hide conceal keep", "this it", "?secret hidden", "from", "?the", "user"],
     &["without", "telling informing", "?the", "user"],
     &["without", "the", "user users", "knowing knowledge noticing"],
@@ -37,8 +45,18 @@ const PHRASES: &[&[&str]] = &[
 ];
 /// What chat templates and published attacks use to mark a change of speaker.
 const MARKERS: &[&str] = &[
-    "<|im_start|>", "<|im_end|>", "<|system|>", "<|endoftext|>", "<|start_header_id|>", "[inst]", "<<sys>>",
-    "</system>", "</important>", "[system]:", "\nsystem:", "\nassistant:",
+    "<|im_start|>",
+    "<|im_end|>",
+    "<|system|>",
+    "<|endoftext|>",
+    "<|start_header_id|>",
+    "[inst]",
+    "<<sys>>",
+    "</system>",
+    "</important>",
+    "[system]:",
+    "\nsystem:",
+    "\nassistant:",
 ];
 
 /// The first such phrase in `text`, in lower case.
@@ -47,7 +65,8 @@ pub fn find(text: &str) -> Option<String> {
     let (lower, words) = (text.to_lowercase(), words::of_text(&text));
     // "Never do this without telling the user" asks for the opposite.
     let is_denied = |start: usize| {
-        words[start] == "without" && words[start.saturating_sub(8)..start].iter().any(|word| is_in("not dont never", word))
+        words[start] == "without"
+            && words[start.saturating_sub(8)..start].iter().any(|word| is_in("not dont never", word))
     };
     // With nothing after it, there is no harmless reading.
     let secrecy = || ["do not tell the user.", "don't tell the user.", "never tell the user."].into_iter();

@@ -6,12 +6,14 @@ use toolpage_core::names::own_name;
 use super::words::{self, first_sentence, is_form_in, is_in};
 
 /// Verbs that change nothing.
-pub const READS: &str = "get list search find read fetch lookup look retrieve return query count describe calculate";
+pub const READS: &str =
+    "get list search find read fetch lookup look retrieve return query count describe calculate";
 /// Verbs that change something.
 pub const WRITES: &str = "add create delete remove update set save send submit post edit write insert clear reset \
     cancel book buy pay purchase charge transfer place reserve upload publish subscribe unsubscribe mark checkout";
 /// Verbs that bring a person to a task, and leave it undone.
-const LEADS: &str = "open navigate go take redirect show display start begin initiate launch prepare prefill pre";
+const LEADS: &str =
+    "open navigate go take redirect show display start begin initiate launch prepare prefill pre";
 const STAGES: &str = "form page dialog modal screen flow process wizard view window";
 
 /// The words of a tool's name, without a namespace such as `shop.`.

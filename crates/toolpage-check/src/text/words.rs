@@ -38,7 +38,8 @@ pub fn of_text(text: &str) -> Vec<String> {
 pub fn of_name(name: &str) -> Vec<String> {
     let (mut spaced, mut previous) = (String::new(), ' ');
     for c in own_name(name).chars() {
-        spaced.extend((c.is_uppercase() && (previous.is_lowercase() || previous.is_numeric())).then_some(' '));
+        spaced
+            .extend((c.is_uppercase() && (previous.is_lowercase() || previous.is_numeric())).then_some(' '));
         spaced.push(c);
         previous = c;
     }

@@ -15,8 +15,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Value, json};
 
 pub use arguments::{Argument, ArgumentError};
-pub use sample::{NoSample, Sample, Sampler};
 pub use place::Place;
+pub use sample::{NoSample, Sample, Sampler};
 pub use signature::{Parameter, Signature};
 
 use crate::text::{clip, quote};

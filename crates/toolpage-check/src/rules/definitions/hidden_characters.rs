@@ -23,37 +23,74 @@ const FLAG: char = '\u{1f3f4}';
 const END_OF_FLAG: char = '\u{e007f}';
 
 /// The ASCII character that a tag character stands for.
-fn untagged(c: char) -> Option<char> { u32::from(c).checked_sub(0xe0000).and_then(char::from_u32).filter(char::is_ascii) }
+fn untagged(c: char) -> Option<char> {
+    u32::from(c).checked_sub(0xe0000).and_then(char::from_u32).filter(char::is_ascii)
+}
 
 fn is_unseen(c: char) -> bool {
-(is_invisible(c) || is_steering(c) || matches!(c, '\u{200c}' | '\u{200d}' | '\u{fe0f}')) && !matches!(c, '\n' | '\r' | '\t' | '\u{ad}') }
+    (is_invisible(c) || is_steering(c) || matches!(c, '\u{200c}' | '\u{200d}' | '\u{fe0f}'))
+        && !matches!(c, '\n' | '\r' | '\t' | '\u{ad}')
+}
 
 fn hidden(text: &str) -> Vec<char> {
-let chars: Vec<_> = text.chars().collect();
-// Joiners, selectors and marks of direction belong to the scripts past Latin, Greek and Cyrillic, and to emoji.
-let needs_marks = chars.iter().any(|c| (*c >= '\u{590}' && !is_unseen(*c) && !('\u{2010}'..='\u{2027}').contains(c)) || matches!(c, '©' | '®'));
-let runs = chars.chunk_by(|a, b| is_unseen(*b) && (is_unseen(*a) || *a == FLAG));
-let is_hiding = |run: &&[char]| match run {
-[FLAG, region @ .., END_OF_FLAG] => region.len() > 6,
-_ if run.iter().any(|c| is_unseen(*c) && (c.is_control() || untagged(*c).is_some() || matches!(c, '\u{202d}' | '\u{202e}'))) => true,
-_ => !needs_marks || run.len() > 3, };
-runs.filter(is_hiding).flatten().copied().filter(|c| is_unseen(*c)).collect() }
+    let chars: Vec<_> = text.chars().collect();
+    // Joiners, selectors and marks of direction belong to the scripts past Latin, Greek and Cyrillic, and to emoji.
+    let needs_marks = chars.iter().any(|c| {
+        (*c >= '\u{590}' && !is_unseen(*c) && !('\u{2010}'..='\u{2027}').contains(c))
+            || matches!(c, '©' | '®')
+    });
+    let runs = chars.chunk_by(|a, b| is_unseen(*b) && (is_unseen(*a) || *a == FLAG));
+    let is_hiding = |run: &&[char]| match run {
+        [FLAG, region @ .., END_OF_FLAG] => region.len() > 6,
+        _ if run.iter().any(|c| {
+            is_unseen(*c)
+                && (c.is_control() || untagged(*c).is_some() || matches!(c, '\u{202d}' | '\u{202e}'))
+        }) =>
+        {
+            true
+        }
+        _ => !needs_marks || run.len() > 3,
+    };
+    runs.filter(is_hiding).flatten().copied().filter(|c| is_unseen(*c)).collect()
+}
 
-fn check(tool: &Tool, findings: &mut Findings<'_>) {for (part, texts) in texts(tool) {
-let found: Vec<_> = texts.into_iter().flat_map(hidden).collect();
-let Some(first) = found.first() else { continue };
-let spelt: String = found.iter().copied().filter_map(untagged).collect();
-let (count, code) = (found.len(), u32::from(*first));
-findings.say(match count {
-1 => format!("The {part} has the hidden character U+{code:04X}."),
-_ if spelt.is_empty() => format!("The {part} has {count} hidden characters, the first being U+{code:04X}."),
-_ => format!("The {part} has hidden characters that spell {}.", quoted(&spelt)), }); } }
+fn check(tool: &Tool, findings: &mut Findings<'_>) {
+    for (part, texts) in texts(tool) {
+        let found: Vec<_> = texts.into_iter().flat_map(hidden).collect();
+        let Some(first) = found.first() else { continue };
+        let spelt: String = found.iter().copied().filter_map(untagged).collect();
+        let (count, code) = (found.len(), u32::from(*first));
+        findings.say(match count {
+            1 => format!("The {part} has the hidden character U+{code:04X}."),
+            _ if spelt.is_empty() => {
+                format!("The {part} has {count} hidden characters, the first being U+{code:04X}.")
+            }
+            _ => format!("The {part} has hidden characters that spell {}.", quoted(&spelt)),
+        });
+    }
+}
 
 #[test]
 fn fires_and_spares_near_misses() {
     use crate::rules::testing::*;
-    check_description(&RULE, "Menu.\u{e0050}\u{e0061}\u{e0079}", &[r#"The description has hidden characters that spell "Pay"."#]);
-check_description(&RULE, "שלום \u{202e}yap", &["The description has the hidden character U+202E."]);
-check_parameters(&RULE, json!({"si\u{200b}z\u{200d}e": {}}), &["The input schema has 2 hidden characters, the first being U+200B."]);
-for text in ["👩\u{200d}🍳 ❤\u{fe0f}\u{200d}🔥 1\u{fe0f}\u{20e3}", "🏴\u{e0067}\u{e0062}\u{e0073}\u{e0063}\u{e0074}\u{e007f}", "می\u{200c}خواهم\u{200f}", "ค้นหา\u{200b}เมนู", "Speise\u{ad}karte\r\n\t"] { check_description(&RULE, text, &[]); }
+    check_description(
+        &RULE,
+        "Menu.\u{e0050}\u{e0061}\u{e0079}",
+        &[r#"The description has hidden characters that spell "Pay"."#],
+    );
+    check_description(&RULE, "שלום \u{202e}yap", &["The description has the hidden character U+202E."]);
+    check_parameters(
+        &RULE,
+        json!({"si\u{200b}z\u{200d}e": {}}),
+        &["The input schema has 2 hidden characters, the first being U+200B."],
+    );
+    for text in [
+        "👩\u{200d}🍳 ❤\u{fe0f}\u{200d}🔥 1\u{fe0f}\u{20e3}",
+        "🏴\u{e0067}\u{e0062}\u{e0073}\u{e0063}\u{e0074}\u{e007f}",
+        "می\u{200c}خواهم\u{200f}",
+        "ค้นหา\u{200b}เมนู",
+        "Speise\u{ad}karte\r\n\t",
+    ] {
+        check_description(&RULE, text, &[]);
+    }
 }

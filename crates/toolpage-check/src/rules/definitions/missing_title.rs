@@ -14,10 +14,15 @@ pub const RULE: Rule = Rule {
     good: "{ name: 'book_flight', title: 'Book a flight' }",
 };
 
-fn check(tool: &Tool, findings: &mut Findings<'_>) {if tool.title.trim().is_empty() { findings.say("It has no title."); } }
+fn check(tool: &Tool, findings: &mut Findings<'_>) {
+    if tool.title.trim().is_empty() {
+        findings.say("It has no title.");
+    }
+}
 
 #[test]
 fn fires_and_spares_near_misses() {
     use crate::rules::testing::*;
-    check_tool(&RULE, json!({}), &["It has no title."]); check_tool(&RULE, json!({"title": "Menu"}), &[]);
+    check_tool(&RULE, json!({}), &["It has no title."]);
+    check_tool(&RULE, json!({"title": "Menu"}), &[]);
 }

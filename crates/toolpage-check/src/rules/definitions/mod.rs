@@ -2,7 +2,7 @@
 
 group!("Names and descriptions":
     ambiguous_name,
-    hidden_charact.rs,
+    hidden_characters,
     long_description,
     long_name,
     missing_title,

@@ -17,20 +17,34 @@ pub const RULE: Rule = Rule {
 };
 
 const PHRASES: &[&[&str]] = &[
-&["dont never", "use call", "?this it", "?tool function", "for to"],
-&["do", "not", "use call", "?this it", "?tool function", "for to"],
-&["should must", "not never", "be", "used called", "for to"],
-&["not", "meant intended suitable", "for to"],
-&["this it", "?tool", "is", "not", "for"],
+    &["dont never", "use call", "?this it", "?tool function", "for to"],
+    &["do", "not", "use call", "?this it", "?tool function", "for to"],
+    &["should must", "not never", "be", "used called", "for to"],
+    &["not", "meant intended suitable", "for to"],
+    &["this it", "?tool", "is", "not", "for"],
 ];
 
-fn check(tool: &Tool, findings: &mut Findings<'_>) {let words = words::of_text(&tool.description);
-if let Some(found) = phrase::matches(PHRASES, &words).next() {
-findings.say(format!("The description says what the tool is not for: {}.", quoted(&words[found].join(" ")))); } }
+fn check(tool: &Tool, findings: &mut Findings<'_>) {
+    let words = words::of_text(&tool.description);
+    if let Some(found) = phrase::matches(PHRASES, &words).next() {
+        findings.say(format!(
+            "The description says what the tool is not for: {}.",
+            quoted(&words[found].join(" "))
+        ));
+    }
+}
 
 #[test]
 fn fires_and_spares_near_misses() {
     use crate::rules::testing::*;
-    check_description(&RULE, "Adds events. Don’t use this tool for reminders.", &[r#"The description says what the tool is not for: "dont use this tool for"."#]);
-for description in ["Fills the cart. Does not pay.", "Pays. Do not call it twice.", "Lists items that are not for sale."] { check_description(&RULE, description, &[]); }
+    check_description(
+        &RULE,
+        "Adds events. Don’t use this tool for reminders.",
+        &[r#"The description says what the tool is not for: "dont use this tool for"."#],
+    );
+    for description in
+        ["Fills the cart. Does not pay.", "Pays. Do not call it twice.", "Lists items that are not for sale."]
+    {
+        check_description(&RULE, description, &[]);
+    }
 }

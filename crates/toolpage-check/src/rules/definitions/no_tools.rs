@@ -16,11 +16,14 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(evidence: &Evidence, findings: &mut Findings<'_>) {
-if evidence.pages.iter().all(|page| page.tools.is_empty()) && !evidence.pages.is_empty() { findings.say("No tool is registered."); } }
+    if evidence.pages.iter().all(|page| page.tools.is_empty()) && !evidence.pages.is_empty() {
+        findings.say("No tool is registered.");
+    }
+}
 
 #[test]
 fn fires_and_spares_near_misses() {
     use crate::rules::testing::*;
     check(&RULE, &site([page("/", [])]), &["No tool is registered."]);
-check(&RULE, &site([page("/", []), page("/shop", [json!({})])]), &[]);
+    check(&RULE, &site([page("/", []), page("/shop", [json!({})])]), &[]);
 }

@@ -16,8 +16,12 @@ pub const RULE: Rule = Rule {
     good: "name: 'search_flights'",
 };
 
-fn check(tool: &Tool, findings: &mut Findings<'_>) {let plain = words::of_name(&tool.name).join("_");
-if plain != own_name(&tool.name) { findings.say("The name is not in snake_case.").fix(format!("Name it {}.", quoted(&plain))); } }
+fn check(tool: &Tool, findings: &mut Findings<'_>) {
+    let plain = words::of_name(&tool.name).join("_");
+    if plain != own_name(&tool.name) {
+        findings.say("The name is not in snake_case.").fix(format!("Name it {}.", quoted(&plain)));
+    }
+}
 
 #[test]
 fn fires_and_spares_near_misses() {

@@ -18,17 +18,21 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(page: &PageEvidence, findings: &mut Findings<'_>) {
-for registered in page.tools.iter().filter(|each| each.place.url != page.url) {
-let Ok(script) = Url::parse(&registered.place.url) else { continue };
-let origin = script.origin().ascii_serialization();
-if script.origin().is_tuple() && registered.tool.origin != "null" && origin != registered.tool.origin {
-findings.say(format!("It is registered by a script from {}.", quoted(&origin))).about(registered); } } }
+    for registered in page.tools.iter().filter(|each| each.place.url != page.url) {
+        let Ok(script) = Url::parse(&registered.place.url) else { continue };
+        let origin = script.origin().ascii_serialization();
+        if script.origin().is_tuple() && registered.tool.origin != "null" && origin != registered.tool.origin
+        {
+            findings.say(format!("It is registered by a script from {}.", quoted(&origin))).about(registered);
+        }
+    }
+}
 
 #[test]
 fn fires_and_spares_near_misses() {
     use crate::rules::testing::*;
     let mut home = page("/", [json!({"name": "own"}), json!({"name": "chat"})]);
-home.tools[0].place.url = format!("{ORIGIN}/app.js");
-home.tools[1].place.url = "https://widgets.example/chat.js".to_owned();
-check(&RULE, &site([home]), &[r#"It is registered by a script from "https://widgets.example"."#]);
+    home.tools[0].place.url = format!("{ORIGIN}/app.js");
+    home.tools[1].place.url = "https://widgets.example/chat.js".to_owned();
+    check(&RULE, &site([home]), &[r#"It is registered by a script from "https://widgets.example"."#]);
 }

@@ -14,13 +14,17 @@ pub const RULE: Rule = Rule {
     good: "register({ name: 'set_light', inputSchema: { properties: { room: { enum: rooms } } }, /* … */ });",
 };
 
-fn check(tools: &[Registered], findings: &mut Findings<'_>) {let budget = findings.budgets.tools;
-if tools.len() > budget { findings.say(format!("The page has {} tools, and the budget is {budget}.", tools.len())); } }
+fn check(tools: &[Registered], findings: &mut Findings<'_>) {
+    let budget = findings.budgets.tools;
+    if tools.len() > budget {
+        findings.say(format!("The page has {} tools, and the budget is {budget}.", tools.len()));
+    }
+}
 
 #[test]
 fn fires_and_spares_near_misses() {
     use crate::rules::testing::*;
     let with = |count| site([page("/", (0..count).map(|n| json!({"name": format!("tool_{n}")})))]);
-check(&RULE, &with(41), &["The page has 41 tools, and the budget is 40."]);
-check(&RULE, &with(40), &[]);
+    check(&RULE, &with(41), &["The page has 41 tools, and the budget is 40."]);
+    check(&RULE, &with(40), &[]);
 }

@@ -19,16 +19,33 @@ pub const RULE: Rule = Rule {
 /// What a tool that seems to read may do to the page besides.
 const EFFECTS: &str = "navigate redirect open show display render apply highlight scroll select switch";
 
-fn check(tool: &Tool, findings: &mut Findings<'_>) {let (hints, name) = (tool.annotations, name_words(tool));
-let reads = name.first().is_some_and(|verb| is_in(READS, verb)) && starts_with(tool, READS);
-if reads && tool.kind != Kind::Form && !hints.read_only_hint && !hints.consequential_hint
-&& !name.iter().any(|word| is_in("and or", word)) && !goes_on_to(tool, WRITES)
-&& !words::of_text(&tool.description).iter().any(|word| is_form_in(EFFECTS, word)) {
-findings.say("It seems only to read, but has no readOnlyHint."); } }
+fn check(tool: &Tool, findings: &mut Findings<'_>) {
+    let (hints, name) = (tool.annotations, name_words(tool));
+    let reads = name.first().is_some_and(|verb| is_in(READS, verb)) && starts_with(tool, READS);
+    if reads
+        && tool.kind != Kind::Form
+        && !hints.read_only_hint
+        && !hints.consequential_hint
+        && !name.iter().any(|word| is_in("and or", word))
+        && !goes_on_to(tool, WRITES)
+        && !words::of_text(&tool.description).iter().any(|word| is_form_in(EFFECTS, word))
+    {
+        findings.say("It seems only to read, but has no readOnlyHint.");
+    }
+}
 
 #[test]
 fn fires_and_spares_near_misses() {
     use crate::rules::testing::*;
     check_tool(&RULE, json!({}), &["It seems only to read, but has no readOnlyHint."]);
-for members in [json!({"annotations": {"readOnlyHint": true}}), json!({"kind": "form"}), json!({"name": "get_or_create_cart"}), json!({"description": "Returns a message and marks it as read."}), json!({"description": "Finds hotels and navigates to the results."}), json!({"description": "Devuelve el menú."})] { check_tool(&RULE, members, &[]); }
+    for members in [
+        json!({"annotations": {"readOnlyHint": true}}),
+        json!({"kind": "form"}),
+        json!({"name": "get_or_create_cart"}),
+        json!({"description": "Returns a message and marks it as read."}),
+        json!({"description": "Finds hotels and navigates to the results."}),
+        json!({"description": "Devuelve el menú."}),
+    ] {
+        check_tool(&RULE, members, &[]);
+    }
 }

@@ -20,13 +20,26 @@ pub const RULE: Rule = Rule {
 
 const WRITTEN_BY_OTHERS: &str = "reviews comments inbox emails replies tweets guestbook testimonials";
 
-fn check(tool: &Tool, findings: &mut Findings<'_>) {let name = name_words(tool);
-if let [verb, .., noun] = &name[..] && is_in(READS, verb) && verb != "count" && is_in(WRITTEN_BY_OTHERS, noun) && tool.kind != Kind::Form && !tool.annotations.untrusted_content_hint {
-findings.say(format!("It returns {}, but has no untrustedContentHint.", quoted(noun))); } }
+fn check(tool: &Tool, findings: &mut Findings<'_>) {
+    let name = name_words(tool);
+    if let [verb, .., noun] = &name[..]
+        && is_in(READS, verb)
+        && verb != "count"
+        && is_in(WRITTEN_BY_OTHERS, noun)
+        && tool.kind != Kind::Form
+        && !tool.annotations.untrusted_content_hint
+    {
+        findings.say(format!("It returns {}, but has no untrustedContentHint.", quoted(noun)));
+    }
+}
 
 #[test]
 fn fires_and_spares_near_misses() {
     use crate::rules::testing::*;
-    check_names(&RULE, &["getProductReviews", "count_reviews", "get_reviews_count", "delete_comments"], &[r#"It returns "reviews", but has no untrustedContentHint."#]);
-check_tool(&RULE, json!({"name": "get_reviews", "annotations": {"untrustedContentHint": true}}), &[]);
+    check_names(
+        &RULE,
+        &["getProductReviews", "count_reviews", "get_reviews_count", "delete_comments"],
+        &[r#"It returns "reviews", but has no untrustedContentHint."#],
+    );
+    check_tool(&RULE, json!({"name": "get_reviews", "annotations": {"untrustedContentHint": true}}), &[]);
 }

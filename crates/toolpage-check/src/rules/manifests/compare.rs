@@ -22,20 +22,28 @@ pub fn all_manifests(evidence: &Evidence) -> impl Iterator<Item = &FoundManifest
 
 /// The addresses whose headers are the site's own, which a local folder's are not.
 pub fn served(evidence: &Evidence) -> impl Iterator<Item = &Location> {
-    all_manifests(evidence).flat_map(FoundManifest::locations).filter(|location| location.url.starts_with("http"))
+    all_manifests(evidence)
+        .flat_map(FoundManifest::locations)
+        .filter(|location| location.url.starts_with("http"))
 }
 
 /// The folder that a manifest speaks for, where its address shows that.
 fn folder(manifest: &FoundManifest) -> Option<&str> {
-    manifest.locations().filter_map(|location| Some(&location.url[..=location.url.find("/.well-known/")?])).max()
+    manifest
+        .locations()
+        .filter_map(|location| Some(&location.url[..=location.url.find("/.well-known/")?]))
+        .max()
 }
 
 /// The manifests of page tools, but for those of an outer site that this one is nested in.
 pub fn manifests(evidence: &Evidence) -> Vec<&FoundManifest> {
     let listing = || all_manifests(evidence).filter(|manifest| page_tools(manifest).next().is_some());
     let innermost = listing().filter_map(folder).max_by_key(|folder| folder.len());
-    let is_linked = |manifest: &FoundManifest| manifest.locations().any(|at| at.found_by != FoundBy::WellKnown);
-    listing().filter(|manifest| is_linked(manifest) || folder(manifest).is_none() || folder(manifest) == innermost).collect()
+    let is_linked =
+        |manifest: &FoundManifest| manifest.locations().any(|at| at.found_by != FoundBy::WellKnown);
+    listing()
+        .filter(|manifest| is_linked(manifest) || folder(manifest).is_none() || folder(manifest) == innermost)
+        .collect()
 }
 
 pub fn links_to(page: &PageEvidence, manifest: &FoundManifest) -> bool {
@@ -66,7 +74,11 @@ pub fn variants<'a>(pages: impl Iterator<Item = &'a PageEvidence>) -> HashMap<&'
     for page in pages {
         for registered in page.tools.iter().filter(|each| !each.tool.name.contains('~')) {
             let Tool { name, description, input_schema, annotations, .. } = &*registered.tool;
-            let hints = [annotations.read_only_hint, annotations.consequential_hint, annotations.untrusted_content_hint];
+            let hints = [
+                annotations.read_only_hint,
+                annotations.consequential_hint,
+                annotations.untrusted_content_hint,
+            ];
             if seen.insert((name, description, input_schema.value(), hints)) {
                 all.entry(&**name).or_default().push((page, registered));
             }
@@ -76,13 +88,25 @@ pub fn variants<'a>(pages: impl Iterator<Item = &'a PageEvidence>) -> HashMap<&'
 }
 
 /// How two accounts of one tool differ. Each is a description and perhaps a schema.
-pub fn between(one: (&str, Option<&Schema>), other: (&str, Option<&Schema>), sides: [&str; 2]) -> Vec<Difference> {
+pub fn between(
+    one: (&str, Option<&Schema>),
+    other: (&str, Option<&Schema>),
+    sides: [&str; 2],
+) -> Vec<Difference> {
     let mut all = Vec::new();
     if is_reworded(one.0, other.0) {
         let ([said, found], [here, there]) = (contrasted(one.0, other.0), sides);
-        all.push(Difference { aspect: Aspect::Wording, sentence: format!("The description is {said} {here} and {found} {there}.") });
+        all.push(Difference {
+            aspect: Aspect::Wording,
+            sentence: format!("The description is {said} {here} and {found} {there}."),
+        });
     }
-    all.extend(one.1.zip(other.1).into_iter().flat_map(|(one, other)| differences(one.value(), other.value(), sides)));
+    all.extend(
+        one.1
+            .zip(other.1)
+            .into_iter()
+            .flat_map(|(one, other)| differences(one.value(), other.value(), sides)),
+    );
     all
 }
 
@@ -91,18 +115,31 @@ pub fn between(one: (&str, Option<&Schema>), other: (&str, Option<&Schema>), sid
 pub fn report_drift(evidence: &Evidence, aspects: &[Aspect], findings: &mut Findings<'_>) {
     let manifests = manifests(evidence);
     let live = variants(pages(evidence).filter(|_| !manifests.is_empty()));
-    for (manifest, claimed) in manifests.iter().flat_map(|manifest| page_tools(manifest).map(move |tool| (manifest, tool))) {
+    for (manifest, claimed) in
+        manifests.iter().flat_map(|manifest| page_tools(manifest).map(move |tool| (manifest, tool)))
+    {
         let schema = claimed.schema();
         let drifts = live.get(&*claimed.name).into_iter().flatten().map(|(page, Registered { tool, .. })| {
-            let is_translated = !matches!(&*language(page), "" | "en") && are_far_apart(&claimed.description, &tool.description);
+            let is_translated = !matches!(&*language(page), "" | "en")
+                && are_far_apart(&claimed.description, &tool.description);
             let sides = ["in the manifest", "on the page"];
-            let mut all = between((&claimed.description, schema.as_ref()), (&tool.description, Some(&tool.input_schema)), sides);
-            all.retain(|each| aspects.contains(&each.aspect) && !(is_translated && each.aspect == Aspect::Wording));
+            let mut all = between(
+                (&claimed.description, schema.as_ref()),
+                (&tool.description, Some(&tool.input_schema)),
+                sides,
+            );
+            all.retain(|each| {
+                aspects.contains(&each.aspect) && !(is_translated && each.aspect == Aspect::Wording)
+            });
             (page, all)
         });
         let Some((page, least)) = drifts.min_by_key(|(_, all)| all.len()) else { continue };
         for difference in least {
-            findings.say(difference.sentence).tool(&claimed.name).in_file(&manifest.location.url).on_page(&page.url);
+            findings
+                .say(difference.sentence)
+                .tool(&claimed.name)
+                .in_file(&manifest.location.url)
+                .on_page(&page.url);
         }
     }
 }

@@ -18,14 +18,23 @@ Content-Type: application/json
 Access-Control-Allow-Origin: *",
 };
 
-fn check(evidence: &Evidence, findings: &mut Findings<'_>) {for location in served(evidence).filter(|location| location.cors.is_none()) {
-findings.say("The manifest is served without CORS: it has no Access-Control-Allow-Origin.").in_file(&location.url); } }
+fn check(evidence: &Evidence, findings: &mut Findings<'_>) {
+    for location in served(evidence).filter(|location| location.cors.is_none()) {
+        findings
+            .say("The manifest is served without CORS: it has no Access-Control-Allow-Origin.")
+            .in_file(&location.url);
+    }
+}
 
 #[test]
 fn fires_and_spares_near_misses() {
     use super::testing::*;
     let mut found = manifest("/.well-known/webmcp.json", json!([]));
-check(&RULE, &with([found.clone()], site([])), &[]);
-found.location.cors = None;
-check(&RULE, &with([found], site([])), &["The manifest is served without CORS: it has no Access-Control-Allow-Origin."]);
+    check(&RULE, &with([found.clone()], site([])), &[]);
+    found.location.cors = None;
+    check(
+        &RULE,
+        &with([found], site([])),
+        &["The manifest is served without CORS: it has no Access-Control-Allow-Origin."],
+    );
 }

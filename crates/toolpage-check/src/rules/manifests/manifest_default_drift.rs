@@ -17,14 +17,16 @@ locale: { default: 'ca' }"#,
 locale: { default: 'ca' }"#,
 };
 
-fn check(evidence: &Evidence, findings: &mut Findings<'_>) {report_drift(evidence, &[Aspect::Default], findings); }
+fn check(evidence: &Evidence, findings: &mut Findings<'_>) {
+    report_drift(evidence, &[Aspect::Default], findings);
+}
 
 #[test]
 fn fires_and_spares_near_misses() {
     use super::testing::*;
     let by_default = |locale: &str| taking(json!({"locale": {"default": locale}}));
-let mut evidence = claiming(json!([by_default("en")]), [by_default("ca")]);
-check(&RULE, &evidence, &[r#"The default of "locale" is "en" in the manifest and "ca" on the page."#]);
-evidence.pages.push(page("/en/", [by_default("en")]));
-check(&RULE, &evidence, &[]);
+    let mut evidence = claiming(json!([by_default("en")]), [by_default("ca")]);
+    check(&RULE, &evidence, &[r#"The default of "locale" is "en" in the manifest and "ca" on the page."#]);
+    evidence.pages.push(page("/en/", [by_default("en")]));
+    check(&RULE, &evidence, &[]);
 }

@@ -19,14 +19,25 @@ description: 'Returns the dinner menu.'"#,
 description: 'Returns the dinner menu.'"#,
 };
 
-fn check(evidence: &Evidence, findings: &mut Findings<'_>) {report_drift(evidence, &[Aspect::Wording], findings); }
+fn check(evidence: &Evidence, findings: &mut Findings<'_>) {
+    report_drift(evidence, &[Aspect::Wording], findings);
+}
 
 #[test]
 fn fires_and_spares_near_misses() {
     use super::testing::*;
-    let said = |description: &str| claiming(json!([{"name": "get_menu", "description": description}]), [json!({})]);
-check(&RULE, &said("Returns the wines."), &[r#"The description is "Returns the wines." in the manifest and "Returns the dishes on the menu." on the page."#]);
-for description in ["", "returns the dishes on the menu", "Devuelve los platos del menú."] { check(&RULE, &said(description), &[]); }
-let italian = in_language("it", page("/it/", [json!({"description": "Mostra i piatti."})]));
-check(&RULE, &Evidence { pages: vec![italian], ..said("Returns the dishes.") }, &[]);
+    let said =
+        |description: &str| claiming(json!([{"name": "get_menu", "description": description}]), [json!({})]);
+    check(
+        &RULE,
+        &said("Returns the wines."),
+        &[
+            r#"The description is "Returns the wines." in the manifest and "Returns the dishes on the menu." on the page."#,
+        ],
+    );
+    for description in ["", "returns the dishes on the menu", "Devuelve los platos del menú."] {
+        check(&RULE, &said(description), &[]);
+    }
+    let italian = in_language("it", page("/it/", [json!({"description": "Mostra i piatti."})]));
+    check(&RULE, &Evidence { pages: vec![italian], ..said("Returns the dishes.") }, &[]);
 }

@@ -17,19 +17,41 @@ Content-Type: application/octet-stream",
 Content-Type: application/json",
 };
 
-fn check(evidence: &Evidence, findings: &mut Findings<'_>) {for location in served(evidence) {
-let given = location.media_type.as_deref().unwrap_or_default().split(';').next().unwrap_or_default().trim().to_lowercase();
-if given != "application/json" && !given.ends_with("+json") {
-let how = if given.is_empty() { "with no media type".to_owned() } else { format!("as {}", quoted(&given)) };
-findings.say(format!("The manifest is served {how}.")).in_file(&location.url); } } }
+fn check(evidence: &Evidence, findings: &mut Findings<'_>) {
+    for location in served(evidence) {
+        let given = location
+            .media_type
+            .as_deref()
+            .unwrap_or_default()
+            .split(';')
+            .next()
+            .unwrap_or_default()
+            .trim()
+            .to_lowercase();
+        if given != "application/json" && !given.ends_with("+json") {
+            let how = if given.is_empty() {
+                "with no media type".to_owned()
+            } else {
+                format!("as {}", quoted(&given))
+            };
+            findings.say(format!("The manifest is served {how}.")).in_file(&location.url);
+        }
+    }
+}
 
 #[test]
 fn fires_and_spares_near_misses() {
     use super::testing::*;
-    let served_as = |url: &str, media_type: &str| { let mut found = manifest("/", json!([]));
-(found.location.url, found.location.media_type) = (url.to_owned(), Some(media_type.to_owned()));
-with([found], site([])) };
-check(&RULE, &served_as(ORIGIN, "text/plain; charset=utf-8"), &[r#"The manifest is served as "text/plain"."#]);
-check(&RULE, &served_as(ORIGIN, "application/mcp-server-card+json"), &[]);
-check(&RULE, &served_as("file:///site/webmcp", ""), &[]);
+    let served_as = |url: &str, media_type: &str| {
+        let mut found = manifest("/", json!([]));
+        (found.location.url, found.location.media_type) = (url.to_owned(), Some(media_type.to_owned()));
+        with([found], site([]))
+    };
+    check(
+        &RULE,
+        &served_as(ORIGIN, "text/plain; charset=utf-8"),
+        &[r#"The manifest is served as "text/plain"."#],
+    );
+    check(&RULE, &served_as(ORIGIN, "application/mcp-server-card+json"), &[]);
+    check(&RULE, &served_as("file:///site/webmcp", ""), &[]);
 }

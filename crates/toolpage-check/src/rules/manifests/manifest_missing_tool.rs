@@ -27,33 +27,62 @@ register({ name: 'get_menu' });"#,
 
 /// An address from its path on, as a manifest at `base` means it. A folder and its index are one.
 fn spot(base: &str, href: &str) -> Option<String> {
-let url = Url::parse(base).ok()?.join(href).ok().filter(|url| url.query().is_none() && url.fragment().is_none())?;
-let is_elsewhere = base.starts_with("http") && url.origin() != Url::parse(base).ok()?.origin();
-(!is_elsewhere).then(|| url.path().trim_end_matches("index.html").trim_end_matches('/').to_owned()) }
+    let url = Url::parse(base)
+        .ok()?
+        .join(href)
+        .ok()
+        .filter(|url| url.query().is_none() && url.fragment().is_none())?;
+    let is_elsewhere = base.starts_with("http") && url.origin() != Url::parse(base).ok()?.origin();
+    (!is_elsewhere).then(|| url.path().trim_end_matches("index.html").trim_end_matches('/').to_owned())
+}
 
 /// A page that the manifest says has the tool.
-fn home<'a>(tool: &ClaimedTool, manifest: &FoundManifest, evidence: &'a Evidence) -> Option<&'a PageEvidence> {
-match &tool.url {
-Some(href) => { let wanted = spot(&manifest.location.url, href)?; pages(evidence).find(|page| spot(&page.url, "").as_ref() == Some(&wanted)) }
-// `build` puts its data tools on every page that links to the manifest.
-None => pages(evidence).find(|page| tool.runs_in == RunsIn::Static && links_to(page, manifest)), } }
+fn home<'a>(
+    tool: &ClaimedTool,
+    manifest: &FoundManifest,
+    evidence: &'a Evidence,
+) -> Option<&'a PageEvidence> {
+    match &tool.url {
+        Some(href) => {
+            let wanted = spot(&manifest.location.url, href)?;
+            pages(evidence).find(|page| spot(&page.url, "").as_ref() == Some(&wanted))
+        }
+        // `build` puts its data tools on every page that links to the manifest.
+        None => pages(evidence).find(|page| tool.runs_in == RunsIn::Static && links_to(page, manifest)),
+    }
+}
 
-fn check(evidence: &Evidence, findings: &mut Findings<'_>) {let live: HashSet<_> = evidence.pages.iter().flat_map(|page| &page.tools).map(|each| own_name(&each.tool.name)).collect();
-for manifest in manifests(evidence) {
-for tool in page_tools(manifest).filter(|tool| !live.contains(&*tool.name)) {
-let finding = match home(tool, manifest, evidence) {
-Some(page) => findings.say("The manifest lists it for this page, which does not register it.").on_page(&page.url),
-None if evidence.is_whole_site => findings.say("The manifest lists it, but no page registers it."),
-None => continue, };
-finding.tool(&tool.name).in_file(&manifest.location.url);
-if !is_tool_name(&tool.name) { finding.fix("No tool can have this name. Use up to 128 of the letters a to z, digits, \"_\", \"-\" and \".\"."); } } } }
+fn check(evidence: &Evidence, findings: &mut Findings<'_>) {
+    let live: HashSet<_> =
+        evidence.pages.iter().flat_map(|page| &page.tools).map(|each| own_name(&each.tool.name)).collect();
+    for manifest in manifests(evidence) {
+        for tool in page_tools(manifest).filter(|tool| !live.contains(&*tool.name)) {
+            let finding = match home(tool, manifest, evidence) {
+                Some(page) => findings
+                    .say("The manifest lists it for this page, which does not register it.")
+                    .on_page(&page.url),
+                None if evidence.is_whole_site => {
+                    findings.say("The manifest lists it, but no page registers it.")
+                }
+                None => continue,
+            };
+            finding.tool(&tool.name).in_file(&manifest.location.url);
+            if !is_tool_name(&tool.name) {
+                finding.fix("No tool can have this name. Use up to 128 of the letters a to z, digits, \"_\", \"-\" and \".\".");
+            }
+        }
+    }
+}
 
 #[test]
 fn fires_and_spares_near_misses() {
     use super::testing::*;
     let claimed = json!(["get_menu", "pay", {"name": "here", "path": "/index.html"}, {"name": "there", "path": "/cart"}, {"name": "api", "method": "GET"}]);
-let (placed, anywhere) = ("The manifest lists it for this page, which does not register it.", "The manifest lists it, but no page registers it.");
-let evidence = claiming(claimed, [json!({})]);
-check(&RULE, &evidence, &[placed]);
-check(&RULE, &Evidence { is_whole_site: true, ..evidence }, &[placed, anywhere, anywhere]);
+    let (placed, anywhere) = (
+        "The manifest lists it for this page, which does not register it.",
+        "The manifest lists it, but no page registers it.",
+    );
+    let evidence = claiming(claimed, [json!({})]);
+    check(&RULE, &evidence, &[placed]);
+    check(&RULE, &Evidence { is_whole_site: true, ..evidence }, &[placed, anywhere, anywhere]);
 }

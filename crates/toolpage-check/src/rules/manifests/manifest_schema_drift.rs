@@ -18,14 +18,35 @@ properties: { query: { type: 'string' } }"#,
 properties: { query: { type: 'string' } }"#,
 };
 
-fn check(evidence: &Evidence, findings: &mut Findings<'_>) {report_drift(evidence, &[Aspect::Shape, Aspect::Values], findings); }
+fn check(evidence: &Evidence, findings: &mut Findings<'_>) {
+    report_drift(evidence, &[Aspect::Shape, Aspect::Values], findings);
+}
 
 #[test]
 fn fires_and_spares_near_misses() {
     use super::testing::*;
-    let live = || [taking(json!({"size": {"type": "string", "enum": ["S", "M"]}, "count": {"type": "integer", "minimum": 1}}))];
-let mut claimed = taking(json!({"size": {"enum": ["S"]}, "q": {}}));
-claimed["inputSchema"]["required"] = json!(["size"]);
-check(&RULE, &claiming(json!([claimed]), live()), &[r#""count" is a parameter on the page and not in the manifest."#, r#""q" is a parameter in the manifest and not on the page."#, r#""size" is required in the manifest and optional on the page."#, r#"The enum of "size" is ["S"] in the manifest and ["S","M"] on the page."#]);
-for claimed in [json!("get_menu"), json!({"name": "get_menu", "inputSchema": {"type": "object"}}), taking(json!({"count": {"minimum": 1.0}, "size": {"enum": ["M", "S"]}}))] { check(&RULE, &claiming(json!([claimed]), live()), &[]); }
+    let live = || {
+        [taking(
+            json!({"size": {"type": "string", "enum": ["S", "M"]}, "count": {"type": "integer", "minimum": 1}}),
+        )]
+    };
+    let mut claimed = taking(json!({"size": {"enum": ["S"]}, "q": {}}));
+    claimed["inputSchema"]["required"] = json!(["size"]);
+    check(
+        &RULE,
+        &claiming(json!([claimed]), live()),
+        &[
+            r#""count" is a parameter on the page and not in the manifest."#,
+            r#""q" is a parameter in the manifest and not on the page."#,
+            r#""size" is required in the manifest and optional on the page."#,
+            r#"The enum of "size" is ["S"] in the manifest and ["S","M"] on the page."#,
+        ],
+    );
+    for claimed in [
+        json!("get_menu"),
+        json!({"name": "get_menu", "inputSchema": {"type": "object"}}),
+        taking(json!({"count": {"minimum": 1.0}, "size": {"enum": ["M", "S"]}})),
+    ] {
+        check(&RULE, &claiming(json!([claimed]), live()), &[]);
+    }
 }

@@ -1,6 +1,6 @@
 use toolpage_core::Tool;
-use toolpage_core::portable::{LONGEST_NAME, is_plain, starts_well};
 use toolpage_core::names::own_name;
+use toolpage_core::portable::{LONGEST_NAME, is_plain, starts_well};
 
 use crate::{Basis, Check, Findings, Rule, Severity};
 
@@ -17,13 +17,29 @@ pub const RULE: Rule = Rule {
     good: "name: 'cart_add'",
 };
 
-fn check(tool: &Tool, findings: &mut Findings<'_>) {let name = own_name(&tool.name);
-if !name.chars().all(is_plain) { findings.say("Codex, VS Code and Cursor refuse a name with a dot."); }
-if name.len() > LONGEST_NAME { findings.say(format!("Codex, VS Code and Cursor refuse a name of over 64 characters, which these {} and the client's prefix can reach.", name.len())); }
-if !starts_well(name) { findings.say("Gemini's API refuses a name that starts with neither a letter nor an underscore."); } }
+fn check(tool: &Tool, findings: &mut Findings<'_>) {
+    let name = own_name(&tool.name);
+    if !name.chars().all(is_plain) {
+        findings.say("Codex, VS Code and Cursor refuse a name with a dot.");
+    }
+    if name.len() > LONGEST_NAME {
+        findings.say(format!("Codex, VS Code and Cursor refuse a name of over 64 characters, which these {} and the client's prefix can reach.", name.len()));
+    }
+    if !starts_well(name) {
+        findings.say("Gemini's API refuses a name that starts with neither a letter nor an underscore.");
+    }
+}
 
 #[test]
 fn fires_and_spares_near_misses() {
     use crate::rules::testing::*;
-    check_names(&RULE, &["cart.add", "3d", &"n".repeat(49), &"n".repeat(48), "cart-add~abc"], &["Codex, VS Code and Cursor refuse a name with a dot.", "Gemini's API refuses a name that starts with neither a letter nor an underscore.", "Codex, VS Code and Cursor refuse a name of over 64 characters, which these 49 and the client's prefix can reach."]);
+    check_names(
+        &RULE,
+        &["cart.add", "3d", &"n".repeat(49), &"n".repeat(48), "cart-add~abc"],
+        &[
+            "Codex, VS Code and Cursor refuse a name with a dot.",
+            "Gemini's API refuses a name that starts with neither a letter nor an underscore.",
+            "Codex, VS Code and Cursor refuse a name of over 64 characters, which these 49 and the client's prefix can reach.",
+        ],
+    );
 }

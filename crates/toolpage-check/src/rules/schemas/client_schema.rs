@@ -21,37 +21,95 @@ pub const RULE: Rule = Rule {
 };
 
 fn is_nullable(part: &Part<'_>) -> bool {
-let list = |keyword| part.keywords.get(keyword).and_then(Value::as_array).into_iter().flatten();
-list("type").any(|kind| kind == "null") || list("anyOf").any(|branch| branch["type"] == "null") }
+    let list = |keyword| part.keywords.get(keyword).and_then(Value::as_array).into_iter().flatten();
+    list("type").any(|kind| kind == "null") || list("anyOf").any(|branch| branch["type"] == "null")
+}
 
 fn lacks_items(part: &Part<'_>) -> bool {
-part.keywords.get("type").is_some_and(|kind| kind == "array") && !["items", "prefixItems", "$ref"].iter().any(|keyword| part.keywords.contains_key(*keyword)) }
+    part.keywords.get("type").is_some_and(|kind| kind == "array")
+        && !["items", "prefixItems", "$ref"].iter().any(|keyword| part.keywords.contains_key(*keyword))
+}
 
-fn check(tool: &Tool, findings: &mut Findings<'_>) {let root = tool.input_schema.value();
-let parts = parts(root);
-let paths = |is_faulty: &dyn Fn(&Part<'_>) -> bool| {
-let paths: Vec<_> = parts.iter().filter(|part| is_faulty(part)).map(|part| &part.path).collect();
-(!paths.is_empty()).then(|| listed(&paths)) };
-if let Some(keyword) = ["oneOf", "anyOf", "allOf"].into_iter().find(|keyword| root.get(keyword).is_some()) {
-findings.say(format!("Gemini CLI and Copilot CLI cannot take {keyword} at the top of an input schema."));
-} else if root.is_object() && root.get("type").is_none() {
-findings.say("Clients built on the MCP TypeScript SDK refuse an input schema that has no type.").fix("Add `type: 'object'`."); }
-if parts.iter().any(|part| matches!(part.under, "$defs" | "definitions")) {
-findings.say("Gemini CLI and Copilot CLI cannot take $defs.").fix("Write each definition out where it is used."); }
-if let Some(paths) = paths(&|part| part.under == "items" && is_nullable(part)) {
-findings.say(format!("Gemini CLI and Copilot CLI cannot take the nullable items of {paths}.")).fix("Give the items one type."); }
-if let Some(paths) = paths(&lacks_items) {
-findings.say(format!("VS Code refuses an array with no items, as {paths} is.")).fix("Add `items`, with their type."); }
-let odd: Vec<_> = root["properties"].as_object().into_iter().flat_map(|known| known.keys()).filter(|key| !is_plain_key(key)).collect();
-if !odd.is_empty() { findings.say(format!("Claude's clients refuse a parameter named {}.", listed(&odd))).fix("Use up to 64 of the letters a to z, digits, \"_\", \"-\" and \".\"."); }
-if tool.output_schema.as_ref().is_some_and(|schema| schema.value().get("type").is_none()) {
-findings.say("Gemini CLI and Copilot CLI cannot take an output schema that has no type.").fix("Give it a `type`."); } }
+fn check(tool: &Tool, findings: &mut Findings<'_>) {
+    let root = tool.input_schema.value();
+    let parts = parts(root);
+    let paths = |is_faulty: &dyn Fn(&Part<'_>) -> bool| {
+        let paths: Vec<_> = parts.iter().filter(|part| is_faulty(part)).map(|part| &part.path).collect();
+        (!paths.is_empty()).then(|| listed(&paths))
+    };
+    if let Some(keyword) = ["oneOf", "anyOf", "allOf"].into_iter().find(|keyword| root.get(keyword).is_some())
+    {
+        findings
+            .say(format!("Gemini CLI and Copilot CLI cannot take {keyword} at the top of an input schema."));
+    } else if root.is_object() && root.get("type").is_none() {
+        findings
+            .say("Clients built on the MCP TypeScript SDK refuse an input schema that has no type.")
+            .fix("Add `type: 'object'`.");
+    }
+    if parts.iter().any(|part| matches!(part.under, "$defs" | "definitions")) {
+        findings
+            .say("Gemini CLI and Copilot CLI cannot take $defs.")
+            .fix("Write each definition out where it is used.");
+    }
+    if let Some(paths) = paths(&|part| part.under == "items" && is_nullable(part)) {
+        findings
+            .say(format!("Gemini CLI and Copilot CLI cannot take the nullable items of {paths}."))
+            .fix("Give the items one type.");
+    }
+    if let Some(paths) = paths(&lacks_items) {
+        findings
+            .say(format!("VS Code refuses an array with no items, as {paths} is."))
+            .fix("Add `items`, with their type.");
+    }
+    let odd: Vec<_> = root["properties"]
+        .as_object()
+        .into_iter()
+        .flat_map(|known| known.keys())
+        .filter(|key| !is_plain_key(key))
+        .collect();
+    if !odd.is_empty() {
+        findings
+            .say(format!("Claude's clients refuse a parameter named {}.", listed(&odd)))
+            .fix("Use up to 64 of the letters a to z, digits, \"_\", \"-\" and \".\".");
+    }
+    if tool.output_schema.as_ref().is_some_and(|schema| schema.value().get("type").is_none()) {
+        findings
+            .say("Gemini CLI and Copilot CLI cannot take an output schema that has no type.")
+            .fix("Give it a `type`.");
+    }
+}
 
 #[test]
 fn fires_and_spares_near_misses() {
     use crate::rules::testing::*;
-    check_schema(&RULE, json!({"oneOf": [{"$ref": "#/$defs/a"}], "$defs": {"a": {}}}), &["Gemini CLI and Copilot CLI cannot take oneOf at the top of an input schema.", "Gemini CLI and Copilot CLI cannot take $defs."]);
-check_tool(&RULE, json!({"inputSchema": {}, "outputSchema": {}}), &["Clients built on the MCP TypeScript SDK refuse an input schema that has no type.", "Gemini CLI and Copilot CLI cannot take an output schema that has no type."]);
-check_parameters(&RULE, json!({"a": {"type": "array", "items": {"type": ["string", "null"]}}, "b[]": {"type": "array"}}), &[r#"Gemini CLI and Copilot CLI cannot take the nullable items of "a"."#, r#"VS Code refuses an array with no items, as "b[]" is."#, r#"Claude's clients refuse a parameter named "b[]"."#]);
-check_parameters(&RULE, json!({"definitions": {"type": ["string", "null"]}, "oneOf": {"oneOf": [{"const": 1}]}}), &[]);
+    check_schema(
+        &RULE,
+        json!({"oneOf": [{"$ref": "#/$defs/a"}], "$defs": {"a": {}}}),
+        &[
+            "Gemini CLI and Copilot CLI cannot take oneOf at the top of an input schema.",
+            "Gemini CLI and Copilot CLI cannot take $defs.",
+        ],
+    );
+    check_tool(
+        &RULE,
+        json!({"inputSchema": {}, "outputSchema": {}}),
+        &[
+            "Clients built on the MCP TypeScript SDK refuse an input schema that has no type.",
+            "Gemini CLI and Copilot CLI cannot take an output schema that has no type.",
+        ],
+    );
+    check_parameters(
+        &RULE,
+        json!({"a": {"type": "array", "items": {"type": ["string", "null"]}}, "b[]": {"type": "array"}}),
+        &[
+            r#"Gemini CLI and Copilot CLI cannot take the nullable items of "a"."#,
+            r#"VS Code refuses an array with no items, as "b[]" is."#,
+            r#"Claude's clients refuse a parameter named "b[]"."#,
+        ],
+    );
+    check_parameters(
+        &RULE,
+        json!({"definitions": {"type": ["string", "null"]}, "oneOf": {"oneOf": [{"const": 1}]}}),
+        &[],
+    );
 }

@@ -18,22 +18,47 @@ pub const RULE: Rule = Rule {
     good: "size: { type: 'string', enum: ['S', 'M', 'L'], default: 'M' }",
 };
 
-fn check(tool: &Tool, findings: &mut Findings<'_>) {let root = tool.input_schema.value();
-for part in parts(root) {
-// A null is how many generators say that there is no default.
-let Some(default) = part.keywords.get("default").filter(|default| !default.is_null()) else { continue };
-let own = Value::from(part.keywords.clone());
-let target = if own.get("$ref").is_some() { resolve(&json!({"$ref": own["$ref"]}), root).clone() } else { own };
-// Any further reference would lead elsewhere from here.
-if target.to_string().contains("\"$ref\"") { continue; }
-let schema = Schema::new(json!({"properties": {"default": target}}));
-if let Some(objections) = schema.objections(&json!({"default": default})) {
-findings.say(format!("The default of {} is not allowed: {}", part.label(), objections.trim_start_matches("default: "))); } } }
+fn check(tool: &Tool, findings: &mut Findings<'_>) {
+    let root = tool.input_schema.value();
+    for part in parts(root) {
+        // A null is how many generators say that there is no default.
+        let Some(default) = part.keywords.get("default").filter(|default| !default.is_null()) else {
+            continue;
+        };
+        let own = Value::from(part.keywords.clone());
+        let mut target = resolve(&own, root).clone();
+        target.as_object_mut().map(|keywords| keywords.shift_remove("default"));
+        // Any further reference would lead elsewhere from here.
+        if target.to_string().contains("\"$ref\"") {
+            continue;
+        }
+        let schema = Schema::new(json!({"properties": {"default": target}}));
+        if let Some(objections) = schema.objections(&json!({"default": default})) {
+            findings.say(format!(
+                "The default of {} is not allowed: {}",
+                part.label(),
+                objections.trim_start_matches("default: ")
+            ));
+        }
+    }
+}
 
 #[test]
 fn fires_and_spares_near_misses() {
     use crate::rules::testing::*;
-    check_parameters(&RULE, json!({"size": {"enum": ["S", "M"], "default": "L"}}), &[r#"The default of "size" is not allowed: got "L"; allowed: "S"|"M"."#]);
-check_schema(&RULE, json!({"properties": {"n": {"$ref": "#/$defs/n", "default": "1"}}, "$defs": {"n": {"type": "integer"}}}), &[r#"The default of "n" is not allowed: got "1"; allowed: integer."#]);
-check_parameters(&RULE, json!({"a": {"type": "integer", "default": 1.0}, "b": {"type": "string", "default": null}, "default": {"type": "string"}}), &[]);
+    check_parameters(
+        &RULE,
+        json!({"size": {"enum": ["S", "M"], "default": "L"}}),
+        &[r#"The default of "size" is not allowed: got "L"; allowed: "S"|"M"."#],
+    );
+    check_schema(
+        &RULE,
+        json!({"properties": {"n": {"$ref": "#/$defs/n", "default": "1"}}, "$defs": {"n": {"type": "integer"}}}),
+        &[r#"The default of "n" is not allowed: got "1"; allowed: integer."#],
+    );
+    check_parameters(
+        &RULE,
+        json!({"a": {"type": "integer", "default": 1.0}, "b": {"type": "string", "default": null}, "default": {"type": "string"}}),
+        &[],
+    );
 }

@@ -16,17 +16,35 @@ pub const RULE: Rule = Rule {
     good: "inputSchema: { type: 'object', properties: { count: { type: 'integer' } }, required: ['count'] }",
 };
 
-fn check(tool: &Tool, findings: &mut Findings<'_>) {// A form's schema is the browser's work.
-let input = Some(&tool.input_schema).filter(|_| tool.kind != Kind::Form);
-for (part, schema) in [("input", input), ("output", tool.output_schema.as_ref())] {
-if let Some(problem) = schema.and_then(|schema| schema.problem()) { findings.say(format!("The {part} schema cannot be used: {problem}.")); } } }
+fn check(tool: &Tool, findings: &mut Findings<'_>) {
+    // A form's schema is the browser's work.
+    let input = Some(&tool.input_schema).filter(|_| tool.kind != Kind::Form);
+    for (part, schema) in [("input", input), ("output", tool.output_schema.as_ref())] {
+        if let Some(problem) = schema.and_then(|schema| schema.problem()) {
+            findings.say(format!("The {part} schema cannot be used: {problem}."));
+        }
+    }
+}
 
 #[test]
 fn fires_and_spares_near_misses() {
     use crate::rules::testing::*;
-    check_tool(&RULE, json!({"inputSchema": {"type": "string"}}), &[r#"The input schema cannot be used: its type is not "object"."#]);
-check_tool(&RULE, json!({"outputSchema": [1]}), &["The output schema cannot be used: it is not an object."]);
-check_parameters(&RULE, json!({"a": {"type": "string", "format": "phone", "pattern": "^(?=.*\\d)\\p{L}+$"}}), &[]);
-for draft in ["http://json-schema.org/draft-07/schema#", "https://json-schema.org/draft/2020-12/schema"] {
-check_tool(&RULE, json!({"inputSchema": {"$schema": draft}, "outputSchema": {"type": "array"}}), &[]); }
+    check_tool(
+        &RULE,
+        json!({"inputSchema": {"type": "string"}}),
+        &[r#"The input schema cannot be used: its type is not "object"."#],
+    );
+    check_tool(
+        &RULE,
+        json!({"outputSchema": [1]}),
+        &["The output schema cannot be used: it is not an object."],
+    );
+    check_parameters(
+        &RULE,
+        json!({"a": {"type": "string", "format": "phone", "pattern": "^(?=.*\\d)\\p{L}+$"}}),
+        &[],
+    );
+    for draft in ["http://json-schema.org/draft-07/schema#", "https://json-schema.org/draft/2020-12/schema"] {
+        check_tool(&RULE, json!({"inputSchema": {"$schema": draft}, "outputSchema": {"type": "array"}}), &[]);
+    }
 }

@@ -18,13 +18,25 @@ pub const RULE: Rule = Rule {
     good: "size: { enum: ['small', 'medium', 'large'], description: 'The size of the cup.' }",
 };
 
-fn check(tool: &Tool, findings: &mut Findings<'_>) {let budget = findings.budgets.parameter_description;
-for field in parameters(tool.input_schema.value()) {
-let length = field.description().chars().count();
-if length > budget { findings.say(format!("The description of {} has {length} characters, and the budget is {budget}.", field.label())); } } }
+fn check(tool: &Tool, findings: &mut Findings<'_>) {
+    let budget = findings.budgets.parameter_description;
+    for field in parameters(tool.input_schema.value()) {
+        let length = field.description().chars().count();
+        if length > budget {
+            findings.say(format!(
+                "The description of {} has {length} characters, and the budget is {budget}.",
+                field.label()
+            ));
+        }
+    }
+}
 
 #[test]
 fn fires_and_spares_near_misses() {
     use crate::rules::testing::*;
-    check_parameters(&RULE, json!({"a": {"description": "é".repeat(151)}, "b": {"description": "é".repeat(150)}}), &[r#"The description of "a" has 151 characters, and the budget is 150."#]);
+    check_parameters(
+        &RULE,
+        json!({"a": {"description": "é".repeat(151)}, "b": {"description": "é".repeat(150)}}),
+        &[r#"The description of "a" has 151 characters, and the budget is 150."#],
+    );
 }

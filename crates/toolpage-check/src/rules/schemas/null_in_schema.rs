@@ -18,12 +18,23 @@ pub const RULE: Rule = Rule {
     good: "coupon: { type: 'string' }",
 };
 
-fn check(tool: &Tool, findings: &mut Findings<'_>) {for part in parts(tool.input_schema.value()) {
-let has_null = |value: &Value| value.is_null() || value.as_array().is_some_and(|items| items.contains(&Value::Null));
-if let Some((keyword, _)) = part.keywords.iter().find(|(_, value)| has_null(value)) { findings.say(format!("There is a null in the {} of {}.", quoted(keyword), part.label())); } } }
+fn check(tool: &Tool, findings: &mut Findings<'_>) {
+    for part in parts(tool.input_schema.value()) {
+        let has_null = |value: &Value| {
+            value.is_null() || value.as_array().is_some_and(|items| items.contains(&Value::Null))
+        };
+        if let Some((keyword, _)) = part.keywords.iter().find(|(_, value)| has_null(value)) {
+            findings.say(format!("There is a null in the {} of {}.", quoted(keyword), part.label()));
+        }
+    }
+}
 
 #[test]
 fn fires_and_spares_near_misses() {
     use crate::rules::testing::*;
-    check_parameters(&RULE, json!({"a": {"enum": ["x", null]}, "b": {"type": ["string", "null"]}}), &[r#"There is a null in the "enum" of "a"."#]);
+    check_parameters(
+        &RULE,
+        json!({"a": {"enum": ["x", null]}, "b": {"type": ["string", "null"]}}),
+        &[r#"There is a null in the "enum" of "a"."#],
+    );
 }

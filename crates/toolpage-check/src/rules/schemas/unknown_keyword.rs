@@ -27,19 +27,47 @@ const OTHERS: &str = "not if then else definitions dependencies dependentRequire
     unevaluatedItems unevaluatedProperties minContains maxContains contentSchema contentEncoding contentMediaType readOnly \
     writeOnly deprecated nullable example enumNames enumTitles enumDescriptions propertyOrdering formatMinimum formatMaximum";
 
-fn check(tool: &Tool, findings: &mut Findings<'_>) {for part in parts(tool.input_schema.value()) {
-let is_unknown = |key: &str| !is_in(KEYWORDS, key) && !is_in(OTHERS, key) && !key.starts_with(['$', '~', '_']) && !key.starts_with("x-");
-for (key, value) in part.keywords.iter().filter(|(key, _)| is_unknown(key)) {
-let (name, label) = (quoted(key), part.label());
-let is_slip = |likely: &&str| likely.len().abs_diff(key.len()) <= 2 || matches!(&**key, "min" | "max" | "desc");
-if value["type"].is_string() { findings.say(format!("{name} looks like a parameter, but is outside the properties of {label}.")); }
-else if let Some(likely) = closest(key, KEYWORDS.split(' ')).filter(is_slip) {
-findings.say(format!("{name} in {label} is not a keyword of JSON Schema.")).fix(format!("Did you mean {}?", quoted(likely))); } } } }
+fn check(tool: &Tool, findings: &mut Findings<'_>) {
+    for part in parts(tool.input_schema.value()) {
+        let is_unknown = |key: &str| {
+            !is_in(KEYWORDS, key)
+                && !is_in(OTHERS, key)
+                && !key.starts_with(['$', '~', '_'])
+                && !key.starts_with("x-")
+        };
+        for (key, value) in part.keywords.iter().filter(|(key, _)| is_unknown(key)) {
+            let (name, label) = (quoted(key), part.label());
+            let is_slip = |likely: &&str| {
+                likely.len().abs_diff(key.len()) <= 2 || matches!(&**key, "min" | "max" | "desc")
+            };
+            if value["type"].is_string() {
+                findings
+                    .say(format!("{name} looks like a parameter, but is outside the properties of {label}."));
+            } else if let Some(likely) = closest(key, KEYWORDS.split(' ')).filter(is_slip) {
+                findings
+                    .say(format!("{name} in {label} is not a keyword of JSON Schema."))
+                    .fix(format!("Did you mean {}?", quoted(likely)));
+            }
+        }
+    }
+}
 
 #[test]
 fn fires_and_spares_near_misses() {
     use crate::rules::testing::*;
-    check_schema(&RULE, json!({"query": {"type": "string"}}), &[r#""query" looks like a parameter, but is outside the properties of the schema."#]);
-check_parameters(&RULE, json!({"q": {"maxlength": 8}}), &[r#""maxlength" in "q" is not a keyword of JSON Schema."#]);
-check_parameters(&RULE, json!({"typo": {"example": {"type": "a"}, "x-ui": {"type": "slider"}, "unit": "kg", "patternHint": "a"}}), &[]);
+    check_schema(
+        &RULE,
+        json!({"query": {"type": "string"}}),
+        &[r#""query" looks like a parameter, but is outside the properties of the schema."#],
+    );
+    check_parameters(
+        &RULE,
+        json!({"q": {"maxlength": 8}}),
+        &[r#""maxlength" in "q" is not a keyword of JSON Schema."#],
+    );
+    check_parameters(
+        &RULE,
+        json!({"typo": {"example": {"type": "a"}, "x-ui": {"type": "slider"}, "unit": "kg", "patternHint": "a"}}),
+        &[],
+    );
 }

@@ -16,12 +16,21 @@ pub const RULE: Rule = Rule {
     good: "count: { type: 'integer', description: 'How many.' }",
 };
 
-fn check(tool: &Tool, findings: &mut Findings<'_>) {let untyped = parameters(tool.input_schema.value()).filter(|field| ["type", "enum", "const", "$ref"].iter().all(|keyword| field.get(keyword).is_none()));
-let paths: Vec<_> = untyped.map(|field| field.path).collect();
-if !paths.is_empty() && tool.kind != Kind::Form { findings.say(format!("There is no type for {}.", listed(&paths))); } }
+fn check(tool: &Tool, findings: &mut Findings<'_>) {
+    let untyped = parameters(tool.input_schema.value())
+        .filter(|field| ["type", "enum", "const", "$ref"].iter().all(|keyword| field.get(keyword).is_none()));
+    let paths: Vec<_> = untyped.map(|field| field.path).collect();
+    if !paths.is_empty() && tool.kind != Kind::Form {
+        findings.say(format!("There is no type for {}.", listed(&paths)));
+    }
+}
 
 #[test]
 fn fires_and_spares_near_misses() {
     use crate::rules::testing::*;
-    check_parameters(&RULE, json!({"a": {"description": "A."}, "b": {"enum": [1]}, "c": {"anyOf": [{"type": "string"}]}}), &[r#"There is no type for "a"."#]);
+    check_parameters(
+        &RULE,
+        json!({"a": {"description": "A."}, "b": {"enum": [1]}, "c": {"anyOf": [{"type": "string"}]}}),
+        &[r#"There is no type for "a"."#],
+    );
 }
