@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::report::readable_time;
 use super::statistics::fisher;
 
 const SIGNIFICANT: f64 = 0.05;
@@ -70,7 +71,7 @@ impl Difference {
 
     /// A few words, such as `worse: was 5/5`.
     pub fn words(&self) -> String {
-        let was = format!("was {}/{}", self.before[0], self.before[0] + self.before[1]);
+        let was = format!("was {}", fraction(self.before));
         match self.change {
             Change::Better => format!("better: {was}"),
             Change::Worse => format!("worse: {was}"),
@@ -86,14 +87,26 @@ impl Difference {
 impl Comparison {
     /// One sentence on the cases that both have.
     pub fn words(&self) -> String {
-        let Difference { after: [passed, failed], p, .. } = self.overall;
-        let now = p.map(|_| format!(", now {passed}/{}", passed + failed)).unwrap_or_default();
-        let incomplete = if self.complete { "" } else { "incomplete " };
+        let Difference { change, before, after, .. } = self.overall;
+        let which = if self.complete { "the baseline" } else { "the incomplete baseline" };
+        let baseline = format!("{which} ({}, {})", self.model, readable_time(&self.started));
+        let verdict = match change {
+            Change::Better => "Better than",
+            Change::Worse => "Worse than",
+            Change::Noise => "Within noise of",
+            Change::Same => "Level with",
+            Change::New | Change::Edited | Change::Unjudged => {
+                return format!("No case can be compared with {baseline}.");
+            }
+        };
         format!(
-            "Against the {incomplete}baseline of {} ({}), {}{now}.",
-            self.started,
-            self.model,
-            self.overall.words()
+            "{verdict} {baseline}: {} then and {} now, on the same cases.",
+            fraction(before),
+            fraction(after)
         )
     }
+}
+
+fn fraction([passed, failed]: [usize; 2]) -> String {
+    format!("{passed}/{}", passed + failed)
 }

@@ -79,6 +79,11 @@ pub struct CaseReport {
     pub trials: Vec<Trial>,
 }
 
+/// A report's `started`, for a person.
+pub(super) fn readable_time(time: &str) -> String {
+    time.rsplit_once(':').map_or(time, |(minute, _)| minute).replace('T', " ") + " UTC"
+}
+
 fn message(message: &Message) -> Value {
     match message {
         Message::User(text) => json!({"role": "user", "type": "message", "content": text}),

@@ -5,6 +5,7 @@ mod trial;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use toolpage_core::text::{counted, printable};
 
+use super::report::readable_time;
 use super::{CaseReport, Change, Grade, Report, Tally, percent};
 
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
@@ -14,6 +15,11 @@ const MOST_DOTS: usize = 20;
 /// A count with its thousands set apart.
 fn grouped(count: u64) -> String {
     if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
+}
+
+/// A file with only its own folder, since many a suite is called `evals.json`.
+fn shortened(path: &str) -> String {
+    path.rmatch_indices(['/', '\\']).nth(1).map_or(path, |(at, _)| &path[at + 1..]).to_owned()
 }
 
 fn mark(grade: Option<Grade>) -> Markup {
@@ -60,7 +66,7 @@ fn overview(report: &Report) -> Markup {
                     (counted(tally.judged(), "judged trial"))
                 }
             }
-            dl { @for (name, figure) in figures { div { dt { (name) } dd { (figure) } } } }
+            dl.figures { @for (name, figure) in figures { div { dt { (name) } dd { (figure) } } } }
             div.verdict {
                 (mark(Some(grade)))
                 div {
@@ -114,6 +120,17 @@ pub(super) fn page(report: &Report) -> String {
     let mut cases: Vec<_> = report.cases.iter().collect();
     let order = [Some(Grade::Fail), Some(Grade::Error), Some(Grade::Pass), None];
     cases.sort_by_key(|case| order.iter().position(|grade| *grade == case.summary.grade()));
+    let suite = shortened(&setting.suite);
+    let facts = [
+        ("Model", setting.model.clone()),
+        if setting.mocked {
+            ("Mocked tools", shortened(&setting.page))
+        } else {
+            ("Page", setting.page.clone())
+        },
+        ("Trials", format!("{} of {}", counted(setting.runs, "run"), counted(cases.len(), "case"))),
+        ("Started", readable_time(&report.started)),
+    ];
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -122,18 +139,15 @@ pub(super) fn page(report: &Report) -> String {
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 link rel="icon" href="data:,";
-                title { (printable(&setting.suite)) " · Toolpage eval" }
+                title { (printable(&suite)) " · Toolpage eval" }
                 style { (PreEscaped(include_str!("style.css"))) }
             }
             body {
                 header {
                     p.label { "Toolpage eval" }
-                    h1 { (printable(&setting.suite)) }
-                    p.quiet {
-                        code { (setting.model) } " on " code { (printable(&setting.page)) }
-                        @if setting.mocked { " with mock outputs" }
-                        " · " (counted(setting.runs, "run")) " of " (counted(cases.len(), "case"))
-                        " · " time datetime=(report.started) { (report.started.replace('T', " ").replace('Z', " UTC")) }
+                    h1 title=(setting.suite) { (printable(&suite)) }
+                    dl.setting {
+                        @for (name, text) in facts { div { dt { (name) } dd { (printable(&text)) } } }
                     }
                 }
                 main {

@@ -50,7 +50,12 @@ fn call(call: &CallRecord, shows_result: bool) -> Markup {
             code.tool { (printable(&call.tool)) }
             @if call.outcome != Outcome::Done { " " span.tag.error { (call.outcome.name()) } }
             (value("input", &call.arguments))
-            @if shows_result { (value("result", &call.result)) }
+            @if shows_result {
+                @match call.result.get("error").filter(|_| call.outcome != Outcome::Done) {
+                    Some(error) => (value("error", error)),
+                    None => (value("result", &call.result)),
+                }
+            }
         }
     }
 }
