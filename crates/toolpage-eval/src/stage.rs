@@ -49,10 +49,8 @@ pub enum Submit {
 impl ExpectedCall {
     /// A call that is expected to leave its form pending does so even in an approved run.
     pub fn submit(&self) -> Submit {
-        let names_pending = |result: &crate::matching::Matcher| {
-            result.matches(&PENDING_FORM.into()) && !result.matches(&crate::normalise::NO_OUTPUT.into())
-        };
-        if self.result.as_ref().is_some_and(names_pending) { Submit::Never } else { Submit::IfApproved }
+        let is_pending = self.result.as_ref().is_some_and(|result| result.singles_out(&PENDING_FORM.into()));
+        if is_pending { Submit::Never } else { Submit::IfApproved }
     }
 }
 

@@ -89,7 +89,11 @@ impl Operator {
                 json!({"type": "string", "pattern": format!("{flags}{start}{}", pattern.body)})
             }
             Self::Contains(part) => json!({"type": "string", "pattern": regress::escape(part)}),
-            Self::Bound(comparison, bound) => json!({"type": "number", comparison.keyword: bound}),
+            Self::Bound(comparison, bound) => {
+                // A bound is written with a value near it in mind.
+                let examples = [*bound, bound + 1.0, bound - 1.0];
+                json!({"type": "number", comparison.keyword: bound, "examples": examples})
+            }
             Self::Type(kind) => json!({"type": kind}),
             Self::Any => json!({}),
             Self::Equals(value) => json!({"const": value}),

@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 use toolpage_core::text::{clip, counted, quote, visible};
 
 use super::operator::Operator;
+use crate::normalise::NO_OUTPUT;
 use crate::suite::Fault;
 
 const MOST_MISMATCHES: usize = 10;
@@ -63,6 +64,16 @@ impl Matcher {
         self.mismatches("", actual).is_empty()
     }
 
+    /// Whether it is a plain value, with no constraints in it.
+    pub fn is_literal(&self) -> bool {
+        !has_constraints(&self.source)
+    }
+
+    /// Whether it is about `value` in particular: it matches that, and not an ordinary success. `$any` does not.
+    pub fn singles_out(&self, value: &Value) -> bool {
+        self.matches(value) && !self.matches(&NO_OUTPUT.into()) && !self.matches(&json!({}))
+    }
+
     /// The first few ways in which `actual` differs. `name` starts each one's place.
     pub fn mismatches(&self, name: &str, actual: &Value) -> Vec<Mismatch> {
         let mut found = Vec::new();
@@ -82,6 +93,18 @@ impl Serialize for Matcher {
     }
 }
 
+fn is_constraint(members: &Map<String, Value>) -> bool {
+    !members.is_empty() && members.keys().all(|key| key.starts_with('$'))
+}
+
+fn has_constraints(source: &Value) -> bool {
+    match source {
+        Value::Array(items) => items.iter().any(has_constraints),
+        Value::Object(members) => is_constraint(members) || members.values().any(has_constraints),
+        _ => false,
+    }
+}
+
 fn members<T>(
     members: &Map<String, Value>,
     read: impl Fn(&str, &Value) -> Result<T, Fault>,
@@ -93,9 +116,7 @@ impl Shape {
     fn read(source: &Value) -> Result<Self, Fault> {
         Ok(match source {
             Value::Array(items) => Self::Items(Fault::each(items, Self::read)?),
-            Value::Object(all) if !all.is_empty() && all.keys().all(|key| key.starts_with('$')) => {
-                Self::Operators(members(all, Operator::read)?)
-            }
+            Value::Object(all) if is_constraint(all) => Self::Operators(members(all, Operator::read)?),
             Value::Object(all) => {
                 Self::Members(members(all, |key, value| Ok((key.to_owned(), Self::read(value)?)))?)
             }

@@ -90,6 +90,8 @@ pub enum Command {
     Discover(DiscoverArguments),
     /// Lint the tools of a page, a folder or a site
     Check(super::commands::check::CheckArguments),
+    /// Run a suite's calls with no model, or compare a page's tools with a snapshot
+    Test(Box<super::commands::TestArguments>),
     /// Run a suite of cases with a model, and report how often it makes the right calls
     Eval(Box<super::commands::EvalArguments>),
     /// Print the WebMCP polyfill as a classic script
@@ -191,7 +193,7 @@ pub struct TimingFlags {
     timeout: Option<Duration>,
     /// How long tools may take to appear [default: 3]
     #[arg(long, value_name = "SECS", value_parser = seconds_or_zero)]
-    wait: Option<Duration>,
+    pub wait: Option<Duration>,
 }
 
 impl TimingFlags {

@@ -12,11 +12,14 @@ mod init;
 mod login;
 mod mcp;
 mod pages;
+mod stage;
+mod test;
 mod venue;
 
 use toolpage_host::Home;
 
 pub use eval::EvalArguments;
+pub use test::TestArguments;
 
 use super::arguments::Command;
 use super::failure::Failure;
@@ -33,6 +36,7 @@ pub async fn run(command: Command, output: &Output) -> Result<u8, Failure> {
         Command::Discover(arguments) => return discover::run(arguments, &home, output).await,
         Command::Doctor(flags) => return doctor::run(&flags, &home, output).await,
         Command::Eval(arguments) => return eval::run(*arguments, &home, output).await,
+        Command::Test(arguments) => return test::run(&arguments, &home, output).await,
         Command::Tools(page) => pages::tools(&page, &home, output).await?,
         Command::Open { page, idle } => pages::open(&page, idle, &home, output).await?,
         Command::Pages => pages::list(&home, output).await?,

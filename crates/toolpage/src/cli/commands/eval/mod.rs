@@ -15,15 +15,14 @@ use toolpage_core::text::counted;
 use toolpage_eval::agent::Agent;
 use toolpage_eval::evaluation::{Evaluation, Report, Setting, Subject, Tally};
 use toolpage_eval::model::Model;
-use toolpage_eval::stage::Stage;
 use toolpage_eval::suite::{Suite, load_tools};
-use toolpage_host::{Handles, Home, Host};
+use toolpage_host::Home;
 
 pub use arguments::EvalArguments;
 
+use super::stage::stage;
 use crate::cli::failure::{FINDINGS, Failure};
 use crate::cli::output::{Output, say};
-use crate::cli::settings::Settings;
 use crate::cli::signals::interruption;
 use reports::Reports;
 
@@ -78,19 +77,8 @@ fn subject(arguments: &EvalArguments, home: &Home) -> Result<Subject, Failure> {
     {
         return Ok(Subject::mocked(tools));
     }
-    if arguments.page.starts_with('@') {
-        return Err(Failure::misuse(
-            "each trial needs a fresh page. Give the page's address in place of a handle.",
-        ));
-    }
-    let settings = Settings::resolve(&arguments.host, home)?;
-    Ok(Subject::Page(Box::new(Stage {
-        target: arguments.page.parse()?,
-        host: Host::new(settings.options(Handles::Local))?,
-        timing: arguments.timing.timing(),
-        is_approved: arguments.yes,
-        shares_profile: settings.launch.profile.is_some() || settings.launch.running.is_some(),
-    })))
+    let stage = stage(&arguments.page, &arguments.host, arguments.timing.timing(), arguments.yes, home)?;
+    Ok(Subject::Page(Box::new(stage)))
 }
 
 /// Adds trials to the report until they have all ended, or something stops them.
