@@ -23,6 +23,7 @@ register({ name: 'find_items', description: 'Search the catalogue by a keyword.'
 
 const SYNONYMS: [(&str, &str); 3] =
     [("search", "search find lookup query"), ("get", "get fetch retrieve return"), ("item", "item product")];
+const DECISIVE: &str = "all every only not without first last next previous";
 /// A tool is compared with the latest few that share one of its rarest words, which keeps the cost linear.
 const RAREST: usize = 4;
 const LATEST: usize = 8;
@@ -49,14 +50,19 @@ impl<'a> Gist<'a> {
         Self { tool, name, description, is_foreign: words::is_foreign(&tool.description) }
     }
 
-    /// Whether the description has a word that the other lacks, and that is a number or is in this name alone.
+    /// Whether the description has a word that the other lacks, and that decides: a number, or a part of this name alone.
     fn stands_apart(&self, other: &Self) -> bool {
+        // As "get_team_members" is beside "get_teams".
+        let is_narrower =
+            other.name.len() > 1 && self.name.len() > other.name.len() && self.name.is_superset(&other.name);
         let is_named = |word: &String| {
             self.name.difference(&other.name).any(|part| word.starts_with(part) || part.starts_with(word))
         };
-        self.description
-            .difference(&other.description)
-            .any(|word| word.contains(char::is_numeric) || is_named(word))
+        is_narrower
+            || self
+                .description
+                .difference(&other.description)
+                .any(|word| word.contains(char::is_numeric) || is_form_in(DECISIVE, word) || is_named(word))
     }
 
     fn is_near(&self, other: &Self) -> bool {
@@ -64,8 +70,12 @@ impl<'a> Gist<'a> {
         let all = self.description.len() + other.description.len() - shared;
         // As with "celsius_to_kelvin" and "kelvin_to_celsius", where the order is the meaning.
         let is_reversed = self.name == other.name && self.name.contains("to");
+        let digits = |gist: &Self| own_name(&gist.tool.name).replace(|c: char| !c.is_ascii_digit(), "");
+        let are_numbered =
+            || !digits(self).is_empty() && !digits(other).is_empty() && digits(self) != digits(other);
         shared * 4 >= all * 3
             && !(self.is_foreign || other.is_foreign || is_reversed)
+            && !are_numbered()
             && !self.stands_apart(other)
             && !other.stands_apart(self)
     }
@@ -125,6 +135,14 @@ fn fires_and_spares_near_misses() {
         [
             ("add", "Pone un producto en la cesta de la compra del cliente."),
             ("drop", "Borra un producto en la cesta de la compra del cliente."),
+        ],
+        [
+            ("door1", "Opens the first mystery door. Only one door on each floor is real."),
+            ("door2", "Opens the second mystery door. Only one door on each floor is real."),
+        ],
+        [
+            ("remove_item", "Removes an item from the shopping cart."),
+            ("clear_cart", "Removes all items from the shopping cart."),
         ],
         [("pay", "Pays."), ("pay~abc", "Pays.")],
     ] {

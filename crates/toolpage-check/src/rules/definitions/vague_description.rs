@@ -27,6 +27,11 @@ fn check(tool: &Tool, findings: &mut Findings<'_>) {
     let (description, all) = (quoted(&tool.description), words::of_text(&tool.description));
     let is_named = |word: &String| name.iter().any(|part| stem(part) == stem(word));
     let is_general = |word: &String| is_form_in(GENERAL, word);
+    let says_nothing = said.iter().all(|word| is_general(word) || is_named(word));
+    // In "Runs the tests" the verb is the very thing.
+    let starts_generally =
+        said.first().is_some_and(|verb| is_general(verb) && !is_form_in("run execute process", verb));
+    let adds_padding = said.iter().any(|word| !is_named(word));
     if tool.description.trim().is_empty() {
         findings.say("The description is blank.");
     } else if tool.description.to_lowercase().starts_with("lorem ipsum")
@@ -34,13 +39,9 @@ fn check(tool: &Tool, findings: &mut Findings<'_>) {
         || said.iter().all(|word| is_in(PLACEHOLDERS, word))
     {
         findings.say(format!("The description is a placeholder: {description}."));
-    } else if said.iter().all(|word| is_general(word) || is_named(word))
-        && said.iter().any(|word| is_general(word))
-        && (name.iter().all(is_general)
-            || is_general(&said[0]) && !is_form_in("run execute process", &said[0]))
-    {
+    } else if says_nothing && (name.iter().all(is_general) || (starts_generally && adds_padding)) {
         findings.say(format!("The description does not say what the tool does: {description}."));
-    } else if all == name || (all.len() == 1 && all[0].is_ascii()) {
+    } else if (all == name && all.len() <= 2) || (all.len() == 1 && all[0].is_ascii()) {
         findings.say(format!("The description says no more than a name would: {description}."));
     }
 }
@@ -62,6 +63,7 @@ fn fires_and_spares_near_misses() {
         &[r#"The description says no more than a name would: "Get menu"."#],
     );
     for (name, description) in [
+        ("request_refund", "Request a refund."),
         ("clear_cart", "Clears the cart."),
         ("run_tests", "Runs the tests."),
         ("menu", "返回菜单"),

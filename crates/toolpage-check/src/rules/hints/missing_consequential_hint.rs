@@ -31,6 +31,7 @@ const NAMES: &[&[&str]] = &[
 const WARNINGS: &[&[&str]] = &[
     &["cannot cant", "be", "undone reversed"],
     &["is", "irreversible"],
+    &["and", "completes places", "the", "order purchase payment"],
     &["permanently irreversibly", "delete deletes remove removes erase erases"],
     &["charges", "the their your", "?users customers saved", "?credit", "card"],
 ];
@@ -40,8 +41,10 @@ const NOUNS: &str =
 
 fn check(tool: &Tool, findings: &mut Findings<'_>) {
     let (hints, name, said) = (tool.annotations, name_words(tool), words::of_text(&tool.description));
-    let is_harmless =
-        starts_with(tool, READS) || only_leads_on(tool) || name.iter().any(|word| words::is_in(NOUNS, word));
+    let is_harmless = starts_with(tool, READS)
+        || (starts_with(tool, "close dismiss") && !name.contains(&"account".to_owned()))
+        || only_leads_on(tool)
+        || name.iter().any(|word| words::is_in(NOUNS, word));
     if tool.kind == Kind::Form || hints.consequential_hint || hints.read_only_hint || is_harmless {
         return;
     }
@@ -71,6 +74,7 @@ fn fires_and_spares_near_misses() {
     );
     for members in [
         described("checkout", "Opens the checkout page."),
+        described("confirm_order", "Closes the success screen."),
         described("book_details", "One book."),
         described("delete_filter", "Removes a filter."),
         described("add_book", "Adds a book."),

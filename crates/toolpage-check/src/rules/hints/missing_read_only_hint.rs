@@ -22,7 +22,11 @@ const EFFECTS: &str = "navigate redirect open show display render apply highligh
 fn check(tool: &Tool, findings: &mut Findings<'_>) {
     let (hints, name) = (tool.annotations, name_words(tool));
     let reads = name.first().is_some_and(|verb| is_in(READS, verb)) && starts_with(tool, READS);
+    // A search that says nothing of its results often takes the page to them.
+    let may_navigate = name.first().is_some_and(|verb| is_in("search find lookup look query", verb))
+        && !words::of_text(&tool.description).iter().any(|word| is_form_in("return", word));
     if reads
+        && !may_navigate
         && tool.kind != Kind::Form
         && !hints.read_only_hint
         && !hints.consequential_hint
@@ -41,6 +45,7 @@ fn fires_and_spares_near_misses() {
     for members in [
         json!({"annotations": {"readOnlyHint": true}}),
         json!({"kind": "form"}),
+        json!({"name": "search_hotels", "description": "Finds hotels in a city."}),
         json!({"name": "get_or_create_cart"}),
         json!({"description": "Returns a message and marks it as read."}),
         json!({"description": "Finds hotels and navigates to the results."}),

@@ -1,3 +1,4 @@
+use toolpage_core::text::visible;
 use toolpage_core::{Kind, Tool};
 
 use crate::{Basis, Check, Findings, Rule, Severity};
@@ -21,7 +22,12 @@ fn check(tool: &Tool, findings: &mut Findings<'_>) {
     let input = Some(&tool.input_schema).filter(|_| tool.kind != Kind::Form);
     for (part, schema) in [("input", input), ("output", tool.output_schema.as_ref())] {
         if let Some(problem) = schema.and_then(|schema| schema.problem()) {
-            findings.say(format!("The {part} schema cannot be used: {problem}."));
+            // The validator's words come as a JSON string, in which a pattern is hard to read.
+            let problem = serde_json::from_str::<String>(problem).unwrap_or_else(|_| problem.to_owned());
+            let finding = findings.say(format!("The {part} schema cannot be used: {}.", visible(&problem)));
+            if problem.contains("/pattern: ") {
+                finding.fix("Make the pattern valid with JavaScript's `u` flag, as by escaping a hyphen inside brackets.");
+            }
         }
     }
 }
