@@ -212,6 +212,7 @@ test('wrong usage sends nothing', async (t) => {
     assert.match(error, advice);
     assert.ok(!error.includes(KEY));
   }
+  assert.match((await me.json(...files(me, [{ messages: [] }]), ...named)).error, /suite\.json:1/);
   assert.deepEqual(server.requests, []);
 });
 

@@ -6,6 +6,7 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { asks, files, grades, read } from '../lib/evals.mjs';
 import { model } from '../lib/providers.mjs';
+import { CTRL_C, terminal } from '../lib/terminal.mjs';
 import { user } from '../lib/toolpage.mjs';
 
 const never = () => new Promise(() => {});
@@ -136,6 +137,31 @@ test('an earlier report is not replaced by part of a run', async (t) => {
   assert.equal(read(me, 'r.json'), before);
   assert.deepEqual(grades(JSON.parse(read(me, 'r.partial.json'))), ['pass', undefined]);
 
-  await me.run(...command, '--filter', 'Two', '--model-timeout', '0.1', '--baseline', 'r.json');
-  assert.equal(read(me, 'r.json'), before, 'nor is the baseline by a run with errors');
+  for (const flags of [
+    ['--model-timeout', '0.1', '--filter', 'Two'],
+    ['--model-timeout', '0.5', '--baseline', 'r.json'],
+    ['--filter', 'One', '--baseline', 'r.json', '--runs', '2'],
+  ]) {
+    await me.run(...command, ...flags);
+    assert.equal(read(me, 'r.json'), before, flags.join(' '));
+  }
+});
+
+test('a terminal shows progress, and Ctrl-C there gives the results so far', async (t) => {
+  const { me, command } = await stuck(t);
+  const person = terminal(t, { ...me, env: { ...me.env, TERM: 'xterm' } }, ...command);
+  await person.shows(/1\/2 trials.*1 passed/);
+  person.type(CTRL_C);
+  const { code, screen } = await person.ended;
+  assert.deepEqual([code, /pass +One\n/.test(screen)], [4, true]);
+});
+
+test('a server that is not there stops the run with the next step', async (t) => {
+  const me = user(t);
+  const gone = [];
+  const server = await model({ after: (close) => gone.push(close) }, 'ollama', () => undefined);
+  for (const close of gone) close();
+  const { code, error } = await me.json(...files(me, [asks('Hi')]), ...server.flags);
+  assert.equal(code, 4);
+  assert.match(error, /cannot be reached.*OLLAMA_HOST/);
 });

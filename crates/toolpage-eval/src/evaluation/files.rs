@@ -64,7 +64,9 @@ impl Destination {
 
     /// Writes the report as it stands.
     pub fn save(&mut self, report: &Report) -> Result<(), SaveError> {
-        let is_whole = report.complete && !(self.is_baseline && report.summary.errors > 0);
+        let is_whole = report.complete
+            && report.summary.judged() > 0
+            && !(self.is_baseline && report.summary.errors > 0);
         let path = if is_whole || !self.existed {
             self.path.clone()
         } else {

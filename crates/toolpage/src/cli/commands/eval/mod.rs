@@ -15,7 +15,7 @@ use toolpage_core::text::counted;
 use toolpage_eval::agent::Agent;
 use toolpage_eval::evaluation::{Evaluation, Report, Setting, Subject, Tally};
 use toolpage_eval::model::Model;
-use toolpage_eval::suite::{Suite, load_tools};
+use toolpage_eval::suite::{Message, Suite, load_tools};
 use toolpage_host::Home;
 
 pub use arguments::EvalArguments;
@@ -31,6 +31,14 @@ pub async fn run(arguments: EvalArguments, home: &Home, output: &Output) -> Resu
     cases.retain(|case| case.is_picked_by(&arguments.filter));
     if cases.is_empty() {
         return Err(Failure::misuse("no case has that in its name. Check --filter."));
+    }
+    if let Some(case) =
+        cases.iter().find(|case| !case.messages.iter().any(|it| matches!(it, Message::User(_))))
+    {
+        let place = format!("{}:{}", arguments.suite.display(), case.line);
+        return Err(Failure::misuse(format!(
+            "{place}: this case asks the model nothing. Add a user's message."
+        )));
     }
     let model = Model::new(arguments.model.clone(), arguments.base_url.as_deref(), arguments.model_timeout);
     let model = model.map_err(Failure::misuse)?;

@@ -38,6 +38,11 @@ impl Reports {
             )));
         }
         let is_baseline = |path: &Path| baseline.as_ref().is_some_and(|baseline| is_same(baseline, path));
+        if report.as_deref().is_some_and(is_baseline) && !arguments.filter.is_empty() {
+            return Err(Failure::misuse(
+                "with --filter, this would replace the baseline with part of the suite. Give --report another file.",
+            ));
+        }
         let json = report.iter().map(|path| Destination::json(path, is_baseline(path)));
         let destinations = json.chain(html.iter().map(|path| Destination::html(path)));
         Ok(Self {
