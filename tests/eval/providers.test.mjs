@@ -203,8 +203,8 @@ test('wrong usage sends nothing', async (t) => {
     [[...named, '--threshold', '90'], /0\.9 or 90%/],
     [[...named, '--runs', '0'], /--runs/],
     [[...named, '--filter', 'nothing'], /--filter/],
-    [[...named, '--report', './suite.json'], /named twice/],
-    [[...named, '--report', '.'], /cannot be written/],
+    [[...named, '--report', './suite.json'], /in use/],
+    [[...named, '--report', 'suite.json/r.json'], /cannot be written/],
     [[...named, '--baseline', 'tools.json'], /not a report/],
   ]) {
     const { code, error } = await me.json(...command, ...flags);

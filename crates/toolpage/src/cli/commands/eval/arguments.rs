@@ -33,9 +33,9 @@ pub struct EvalArguments {
     /// How often to run each case
     #[arg(long, value_name = "N", default_value = "1", value_parser = up_to(MOST_RUNS as u64))]
     pub runs: usize,
-    /// How many trials run at once
-    #[arg(long, short, value_name = "N", default_value = "4", value_parser = up_to(MOST_JOBS))]
-    pub jobs: usize,
+    /// How many trials run at once [default: 4, or 1 with --profile or --cdp]
+    #[arg(long, short, value_name = "N", value_parser = up_to(MOST_JOBS))]
+    pub jobs: Option<usize>,
     /// Only the cases with this in their name; repeatable
     #[arg(long, value_name = "TEXT")]
     pub filter: Vec<String>,

@@ -26,6 +26,8 @@ use crate::cli::output::{Output, say};
 use crate::cli::signals::interruption;
 use reports::Reports;
 
+const USUAL_JOBS: usize = 4;
+
 pub async fn run(arguments: EvalArguments, home: &Home, output: &Output) -> Result<u8, Failure> {
     let mut cases = Suite::load(&arguments.suite).map_err(Failure::misuse)?.cases;
     cases.retain(|case| case.is_picked_by(&arguments.filter));
@@ -56,7 +58,10 @@ pub async fn run(arguments: EvalArguments, home: &Home, output: &Output) -> Resu
     let mut report = Report::new(setting, &cases);
     let agent =
         Agent { model: &model, max_steps: arguments.max_steps, max_result: arguments.max_result.get() };
-    let jobs = NonZeroUsize::new(arguments.jobs).unwrap_or(NonZeroUsize::MIN);
+    // Trials that share cookies and storage would disturb each other.
+    let usual_jobs =
+        if matches!(&subject, Subject::Page(stage) if stage.shares_profile) { 1 } else { USUAL_JOBS };
+    let jobs = NonZeroUsize::new(arguments.jobs.unwrap_or(usual_jobs)).unwrap_or(NonZeroUsize::MIN);
 
     let stopped =
         collect(&Evaluation::new(agent, &subject, &cases), jobs, &mut report, &mut reports).await.err();

@@ -7,6 +7,7 @@ use tokio::time::{Instant, sleep_until};
 use toolpage_eval::evaluation::{Baseline, Destination, Report};
 
 use super::EvalArguments;
+use crate::cli::commands::stage::{check_destinations, real};
 use crate::cli::failure::Failure;
 
 const SHORTEST_REST: Duration = Duration::from_millis(500);
@@ -19,25 +20,13 @@ pub struct Reports {
     rests_until: Instant,
 }
 
-fn is_same(one: &Path, other: &Path) -> bool {
-    let whole = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    whole(one) == whole(other)
-}
-
 impl Reports {
     pub fn prepare(arguments: &EvalArguments) -> Result<Self, Failure> {
         let EvalArguments { report, html, baseline, suite, page, .. } = arguments;
-        let inputs = [suite.clone(), PathBuf::from(page)];
-        let clashes =
-            report.iter().chain(html).flat_map(|written| inputs.iter().map(move |it| (written, it)));
-        let more = html.iter().flat_map(|written| report.iter().chain(baseline).map(move |it| (written, it)));
-        if let Some((path, _)) = clashes.chain(more).find(|(written, other)| is_same(written, other)) {
-            return Err(Failure::misuse(format!(
-                "{} is named twice. Give each report a file of its own.",
-                path.display()
-            )));
-        }
-        let is_baseline = |path: &Path| baseline.as_ref().is_some_and(|baseline| is_same(baseline, path));
+        check_destinations([suite, &PathBuf::from(page)], report.iter().chain(html))?;
+        check_destinations(baseline, html)?;
+        let is_baseline =
+            |path: &Path| baseline.as_ref().is_some_and(|baseline| real(baseline) == real(path));
         if report.as_deref().is_some_and(is_baseline) && !arguments.filter.is_empty() {
             return Err(Failure::misuse(
                 "with --filter, this would replace the baseline with part of the suite. Give --report another file.",

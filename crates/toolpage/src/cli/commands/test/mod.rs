@@ -3,7 +3,6 @@
 mod arguments;
 mod render;
 
-use std::path::Path;
 use std::pin::pin;
 use std::time::Duration;
 
@@ -18,7 +17,7 @@ use toolpage_host::Home;
 
 pub use arguments::TestArguments;
 
-use super::stage::stage;
+use super::stage::{check_destinations, stage};
 use crate::cli::failure::{FINDINGS, Failure, UNAVAILABLE};
 use crate::cli::output::{Output, say};
 use crate::cli::signals;
@@ -31,7 +30,10 @@ pub async fn run(arguments: &TestArguments, home: &Home, output: &Output) -> Res
     let suites = suites.collect::<Result<Vec<_>, _>>().map_err(Failure::misuse)?;
     let cases = picked(&suites, &arguments.filter)?;
     let snapshot = arguments.snapshot.as_deref().map(Snapshot::open).transpose().map_err(Failure::misuse)?;
-    check_destinations(arguments)?;
+    check_destinations(
+        arguments.suites.iter().chain(&arguments.snapshot),
+        arguments.junit.iter().chain(&arguments.report),
+    )?;
     let stage = stage(&arguments.page, &arguments.host, arguments.timing.timing(), arguments.yes, home)?;
     let tester =
         Tester { stage, patience: arguments.timing.wait.unwrap_or(PATIENCE), replays: !arguments.no_replay };
@@ -80,23 +82,6 @@ fn picked<'a>(suites: &'a [Suite], filters: &[String]) -> Result<Vec<(usize, &'a
         ));
     }
     Ok(cases)
-}
-
-/// `--report *.json` would otherwise overwrite a suite.
-fn check_destinations(arguments: &TestArguments) -> Result<(), Failure> {
-    let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-    let mut used: Vec<_> =
-        arguments.suites.iter().chain(&arguments.snapshot).map(|path| real(path)).collect();
-    for path in arguments.junit.iter().chain(&arguments.report) {
-        if path.is_dir() || used.contains(&real(path)) {
-            return Err(Failure::misuse(format!(
-                "{} is in use. Give each report a file of its own.",
-                path.display()
-            )));
-        }
-        used.push(real(path));
-    }
-    Ok(())
 }
 
 /// A page that has never loaded ends the run. One that fails later fails only its case.
