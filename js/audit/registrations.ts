@@ -11,6 +11,7 @@ interface Registration {
   name: string;
   stack: Place[];
   members: string[];
+  options: string[];
   hints: [name: string, type: string][];
   exposedTo: string[];
   mistakesSignal: boolean;
@@ -27,6 +28,7 @@ const MOST_MEMBERS = 30;
 const accepted = new Map<string, Registration>();
 const refused: Registration[] = [];
 const shapes: { shape: string; stack: Place[] }[] = [];
+const listeners: typeof shapes = [];
 /** The page's own objects, by name. The bridge passes on a tidied copy of one that came by an older way. */
 const given = new Map<string, ToolRegistration>();
 let entering: (ToolRegistration | undefined)[] = [];
@@ -49,6 +51,7 @@ function describe(
     name: short(tool?.name ?? '', 200),
     stack: callers(),
     members: present(tool).map(([name]) => short(name, 60)),
+    options: present(options).map(([name]) => short(name, 60)),
     hints: present(tool?.annotations).map(([name, value]) => [
       short(name, 60),
       typeof value === 'boolean' ? `${value}` : typeof value,
@@ -98,6 +101,13 @@ export function watchContext(): void {
   });
 }
 
+function noteFirst(uses: typeof shapes, shape: string): void {
+  if (uses.length >= MOST_MEMBERS || uses.some((known) => known.shape === shape)) return;
+  const stack = callers();
+  // With none of the page's calls in it, it is the bridge's own doing.
+  if (stack.length > 0 || uses === shapes) uses.push({ shape, stack });
+}
+
 function enter(tools: (ToolRegistration | undefined)[], proceed: () => unknown): unknown {
   const outer = entering;
   entering = [...outer, ...tools];
@@ -125,6 +135,10 @@ export function watchEntrances(isProbing: boolean): void {
       return enter(Array.isArray(tools) ? tools : [], proceed);
     });
   }
+  intercept(prototype, 'addEventListener', (proceed, _self, [type]) => {
+    if (typeof type === 'string') noteFirst(listeners, short(type, 60));
+    return proceed();
+  });
   intercept(prototype, 'waitForToolsUntil', (proceed) => {
     hasAskedToWait = true;
     return proceed();
@@ -135,7 +149,7 @@ export function watchEntrances(isProbing: boolean): void {
 export function noteShapes(send: (text: string) => void): (text: string) => void {
   return (text) => {
     const shape: string | undefined = text.startsWith('{"olderShape"') ? parse(text).olderShape : undefined;
-    if (shape && !shapes.some((known) => known.shape === shape)) shapes.push({ shape, stack: callers() });
+    if (shape) noteFirst(shapes, shape);
     send(text);
   };
 }
@@ -148,6 +162,7 @@ export function describeRegistrations(): object {
       ...refused,
     ],
     shapes,
+    listeners,
     hasAskedToWait,
   };
 }

@@ -7,6 +7,7 @@ use toolpage_core::Tool;
 use toolpage_host::{Discovery, Headers};
 use url::{Host, Url};
 
+use crate::probed::Probe;
 use crate::seen::Seen;
 
 /// A place in a page or a script.
@@ -85,6 +86,8 @@ pub struct Evidence {
     pub is_whole_site: bool,
     /// The pages that could not be checked.
     pub failures: Vec<FailedPage>,
+    /// With `--probe`, what the read-only tools did.
+    pub probes: Vec<Probe>,
     /// When it was gathered, in seconds since 1970.
     pub time: u64,
 }

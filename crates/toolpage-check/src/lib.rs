@@ -5,6 +5,7 @@ mod finding;
 pub mod gather;
 mod lint;
 pub mod manual;
+pub mod probed;
 pub mod render;
 mod report;
 mod rule;

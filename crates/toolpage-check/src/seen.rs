@@ -24,6 +24,8 @@ pub struct Seen {
     pub registrations: Vec<Registration>,
     /// The shapes from earlier drafts that it uses.
     pub shapes: Vec<Shape>,
+    /// The types of event that it listens for on `modelContext`.
+    pub listeners: Vec<Shape>,
     /// Its forms, tools or not.
     pub forms: Vec<Form>,
     /// Where its links lead, within its origin.
@@ -53,6 +55,8 @@ pub struct Registration {
     pub place: Place,
     /// The names of the definition's members.
     pub members: Vec<String>,
+    /// The names of the options beside it.
+    pub options: Vec<String>,
     /// The members of its `annotations`, each with `true`, `false` or the type of its value.
     pub hints: Vec<(String, String)>,
     /// As given.
@@ -78,11 +82,11 @@ pub struct Refusal {
     pub message: String,
 }
 
-/// The first use of an older shape.
+/// The first use of an older shape, or of a type of event.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default)]
 pub struct Shape {
-    /// As in a listing's `olderShapes`. Or, for a listener that can never run, `event` and its type.
+    /// As in a listing's `olderShapes`, or the type.
     pub shape: String,
     /// The calls that led to it, the innermost first.
     pub stack: Vec<Place>,

@@ -4,6 +4,7 @@ mod frontier;
 mod library;
 mod locate;
 mod page;
+mod probe;
 mod robots;
 mod source;
 mod sources;
@@ -76,6 +77,9 @@ pub async fn gather(host: &Host, plan: &Plan<'_>) -> Result<Gathered, VisitError
     evidence.discovery = discovery;
     evidence.time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
     visitor.close_idle();
+    if let Some(guard) = &plan.probe {
+        evidence.probes = probe::probe_all(&tour, guard, &evidence.pages, plan).await;
+    }
     // Discovery knows a folder's manifests by their files.
     for manifest in evidence.pages.iter_mut().flat_map(|page| &mut page.manifests) {
         if let Some(file) =

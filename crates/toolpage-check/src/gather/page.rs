@@ -24,7 +24,10 @@ impl FrameEvidence {
         let mut seen: Seen = parse_lossy(&claim?).ok()?;
         let or_frame = |place: Option<Place>| place.unwrap_or_else(|| whole_file(&url));
         seen.registrations.iter_mut().for_each(|each| each.place = or_frame(own_call(&each.stack)));
-        seen.shapes.iter_mut().for_each(|each| each.place = or_frame(own_call(&each.stack)));
+        seen.shapes
+            .iter_mut()
+            .chain(&mut seen.listeners)
+            .for_each(|each| each.place = or_frame(own_call(&each.stack)));
         seen.forms.iter_mut().for_each(|form| form.locator.place = whole_file(&url));
         Some(Self { url, origin, is_top, is_denied, headers, tools, seen })
     }

@@ -9,8 +9,12 @@ macro_rules! group {
 }
 
 mod definitions;
+mod forms;
 mod hints;
 mod manifests;
+mod pages;
+mod probes;
+mod registrations;
 mod schemas;
 #[cfg(test)]
 pub(crate) mod testing;
@@ -27,7 +31,16 @@ pub struct Group {
 }
 
 /// Every group, in the manual's order.
-pub const GROUPS: &[Group] = &[definitions::GROUP, schemas::GROUP, hints::GROUP, manifests::GROUP];
+pub const GROUPS: &[Group] = &[
+    registrations::GROUP,
+    definitions::GROUP,
+    schemas::GROUP,
+    hints::GROUP,
+    forms::GROUP,
+    pages::GROUP,
+    manifests::GROUP,
+    probes::GROUP,
+];
 
 /// Every rule.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {

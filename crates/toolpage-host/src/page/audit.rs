@@ -62,6 +62,11 @@ impl Page {
         self.change(|state| state.kept_to = Some(origin.to_owned()));
     }
 
+    /// A number that changes when it gets another document.
+    pub fn document(&self) -> u64 {
+        self.state().top().document
+    }
+
     /// Asks its frames, the top one first. Each may wait for `timing.wait`, and has `timing.timeout` more to answer.
     pub async fn audit(&self, step: AuditStep<'_>, timing: Timing) -> Vec<FrameAudit> {
         let (method, tool) = match step {
