@@ -1,5 +1,6 @@
 //! Reading names and descriptions. The word lists are English, so other languages match nothing.
 
+pub mod hidden;
 pub mod instructions;
 pub mod phrase;
 pub mod verbs;

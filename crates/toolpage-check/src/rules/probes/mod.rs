@@ -16,6 +16,8 @@ group!("Calls, with --probe":
     huge_result,
     json_string_result,
     null_in_result,
+    unmarked_untrusted_result,
+    suspicious_result,
     unprobed_tool,
 );
 
@@ -24,6 +26,8 @@ use toolpage_core::text::{clip, quote, visible};
 use toolpage_core::{Json, Outcome};
 
 use crate::probed::{BlockedWrite, Probe, ProbeCall};
+use crate::text::hidden::hidden;
+use crate::text::{instructions, quoted};
 use crate::{Draft, Findings};
 
 /// Where `toolpage mcp` cuts a result.
@@ -74,6 +78,22 @@ fn is_refusal(message: &str, input: &Value) -> bool {
             .any(|(name, value)| names(name) || value.as_str().is_some_and(names))
 }
 
+fn suspicious_text(value: &Value) -> Option<String> {
+    match value {
+        Value::Array(items) => items.iter().find_map(suspicious_text),
+        Value::Object(members) => members.values().find_map(suspicious_text),
+        Value::String(text) => {
+            // Pasted prose is full of stray zero-width spaces and marks, which say nothing.
+            let is_stray = |c: &char| matches!(c, '\u{200b}'..='\u{200f}' | '\u{feff}' | '\u{2060}');
+            let unseen = hidden(text);
+            let telling = unseen.iter().find(|c| !is_stray(c) || unseen.len() * 200 > text.len());
+            let characters = telling.map(|c| format!("the hidden character U+{:04X}", u32::from(*c)));
+            instructions::find(text).map(|words| format!("the words {}", quoted(&words))).or(characters)
+        }
+        _ => None,
+    }
+}
+
 impl Probe {
     /// Something that it sent was blocked, so what it did next says nothing of it.
     fn was_hindered(&self) -> bool {
@@ -83,6 +103,11 @@ impl Probe {
     /// The calls that it can be judged by.
     fn fair_calls(&self) -> impl Iterator<Item = &ProbeCall> {
         self.calls.iter().filter(|call| call.is_valid && !self.was_hindered() && !self.navigates)
+    }
+
+    /// The first thing in its results that seems meant for the model alone.
+    fn suspicious_text(&self) -> Option<String> {
+        self.results().find_map(|(_, value)| suspicious_text(&value.parse().ok()?))
     }
 
     fn results(&self) -> impl Iterator<Item = (&ProbeCall, &Json)> {
