@@ -21,6 +21,8 @@ struct Writer<'s> {
 impl Example {
     pub fn of(pattern: &str) -> Option<Self> {
         let pattern = Some(pattern).filter(|pattern| pattern.len() <= LONGEST_PATTERN)?;
+        // The case that it is written in is the natural one.
+        let pattern = pattern.strip_prefix("(?i)").unwrap_or(pattern);
         regex_syntax::parse(&without_lookarounds(pattern)).ok().map(Self)
     }
 
