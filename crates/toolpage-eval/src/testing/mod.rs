@@ -1,5 +1,6 @@
 //! Running a case with no model: its required calls are made in written order, with inputs that fit.
 
+mod details;
 mod history;
 mod junit;
 mod report;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::Value;
-use toolpage_core::text::{clip, printable, visible};
+use toolpage_core::text::clip;
 use toolpage_core::{Outcome, Reply};
 
 use crate::matching::Mismatch;
@@ -14,7 +14,6 @@ use crate::suite::{Case, ExpectedCall};
 
 /// A longer result is judged whole, and kept only as the start of its JSON text.
 const LONGEST_KEPT_RESULT: usize = 20_000;
-const LONGEST_SHOWN_INPUT: usize = 300;
 
 /// A whole run.
 #[derive(Debug, Serialize)]
@@ -151,14 +150,6 @@ impl CaseReport {
         let seconds = time.as_millis() as f64 / 1000.0;
         Self { name: case.name.clone(), line: case.line, status, reason, seconds, steps }
     }
-
-    /// For a person: every step of a failed case, and otherwise those with notes. No line has a line break.
-    pub fn details(&self) -> Vec<String> {
-        let is_shown = |step: &&StepReport| self.status == Status::Failed || !step.notes.is_empty();
-        let reason = self.reason.clone().filter(|_| self.steps.is_empty());
-        let lines = reason.into_iter().chain(self.steps.iter().filter(is_shown).flat_map(StepReport::lines));
-        lines.map(|line| printable(&line).replace('\n', "\\n")).collect()
-    }
 }
 
 impl StepReport {
@@ -182,24 +173,5 @@ impl StepReport {
             notes: reply.notes.clone(),
             ..Self::named(tool)
         }
-    }
-
-    fn lines(&self) -> Vec<String> {
-        let word = match self.status {
-            Status::Failed => "failed ",
-            _ if self.replayed => "earlier",
-            Status::Passed => "passed ",
-            Status::Skipped => "not run",
-        };
-        let input = self.input.as_ref().map(|input| format!(" {input}")).unwrap_or_default();
-        let mut lines = vec![format!("{word}  {}{}", self.tool, visible(&clip(&input, LONGEST_SHOWN_INPUT)))];
-        let differences = self.mismatches.iter().flat_map(|Mismatch { place, expected, actual }| {
-            [place.clone(), format!("  expected: {expected}"), format!("  actual:   {actual}")]
-        });
-        let notes = self.notes.iter().map(|note| format!("note: {note}"));
-        lines.extend(
-            self.error.iter().cloned().chain(differences).chain(notes).map(|line| format!("         {line}")),
-        );
-        lines
     }
 }
