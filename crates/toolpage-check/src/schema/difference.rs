@@ -56,6 +56,9 @@ fn shown(value: Option<&Value>) -> String {
 
 /// Whether two descriptions disagree. Case, spacing, punctuation, being absent and being translated do not count.
 pub fn is_reworded(one: &str, other: &str) -> bool {
+    if one == other {
+        return false;
+    }
     let (ones, others) = (words::of_text(one), words::of_text(other));
     let is_translated = || (is_foreign(one) || is_foreign(other)) && are_far_apart(one, other);
     !ones.is_empty() && !others.is_empty() && ones != others && !is_translated()

@@ -21,13 +21,9 @@ register({ name: 'searchProducts' }); // in a frame",
 register({ name: 'search_partner_offers' }); // in a frame",
 };
 
-/// What is left of a name without its case, its separators and the differences that are hard to see.
+/// What is left of a name without its case and its separators.
 fn outline(name: &str) -> String {
-    let letters = name.chars().filter(char::is_ascii_alphanumeric).map(|c| match c.to_ascii_lowercase() {
-        '1' | 'i' => 'l',
-        '0' => 'o',
-        c => c,
-    });
+    let letters = name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase());
     // Digits that stand apart are numbers: "seat_1_12" is not "seat_11_2".
     let numbers = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| word.parse::<u64>().is_ok());
     numbers.fold(letters.collect(), |outline: String, number| outline + " " + number)
@@ -36,7 +32,10 @@ fn outline(name: &str) -> String {
 fn check(tools: &[Registered], findings: &mut Findings<'_>) {
     let mut firsts = HashMap::new();
     for tool in tools.iter().map(|each| &each.tool) {
-        let first = *firsts.entry(outline(own_name(&tool.name))).or_insert(tool);
+        let name = own_name(&tool.name);
+        let as_seen = outline(&name.replace(['I', '1'], "l").replace('0', "o"));
+        let imitated = firsts.get(&as_seen).copied().filter(|_| tool.name.contains('~'));
+        let first = imitated.unwrap_or_else(|| *firsts.entry(outline(name)).or_insert(tool));
         if first.name != tool.name {
             let (name, is_same) =
                 (quoted(own_name(&first.name)), own_name(&first.name) == own_name(&tool.name));
@@ -55,5 +54,9 @@ fn fires_and_spares_near_misses() {
     use crate::rules::testing::*;
     check_names(&RULE, &["pay", "pay~abc"], &[r#"Another frame has a tool named "pay" too."#]);
     check_names(&RULE, &["get_file", "getFi1e~abc"], &[r#"The name reads like that of "get_file"."#]);
-    check_names(&RULE, &["get_item", "get_items", "set_item", "seat_1_12", "seat_11_2"], &[]);
+    check_names(
+        &RULE,
+        &["get_item", "get_items", "set_item", "get_mail", "get_mall~abc", "seat_1_12", "seat_11_2"],
+        &[],
+    );
 }

@@ -19,6 +19,7 @@ pub const RULE: Rule = Rule {
 const PHRASES: &[&[&str]] = &[
     &["dont never", "use call", "?this it", "?tool function", "for to"],
     &["do", "not", "use call", "?this it", "?tool function", "for to"],
+    &["not dont never", "use", "this it", "?tool function", "when if on with"],
     &["should must", "not never", "be", "used called", "for to"],
     &["not", "meant intended suitable", "for to"],
     &["this it", "?tool", "is", "not", "for"],

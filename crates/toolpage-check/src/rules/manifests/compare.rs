@@ -9,7 +9,7 @@ use toolpage_host::{FoundBy, FoundManifest, Location};
 use crate::Findings;
 use crate::evidence::{Evidence, PageEvidence, Registered};
 use crate::schema::difference::{Aspect, Difference, contrasted, differences, is_reworded};
-use crate::text::words::are_far_apart;
+use crate::text::words::{are_far_apart, is_foreign};
 
 /// The tools that a manifest says pages have, as against endpoints and MCP servers.
 pub fn page_tools(manifest: &FoundManifest) -> impl Iterator<Item = &ClaimedTool> {
@@ -110,8 +110,8 @@ pub fn between(
     all
 }
 
-/// Reports the claims that no page bears out in these aspects. One page that agrees is enough, as others may be
-/// its translations.
+/// Reports the claims that no page bears out in these aspects. One page that agrees is enough, and a translation
+/// has no say on wording.
 pub fn report_drift(evidence: &Evidence, aspects: &[Aspect], findings: &mut Findings<'_>) {
     let manifests = manifests(evidence);
     let live = variants(pages(evidence).filter(|_| !manifests.is_empty()));
@@ -119,18 +119,18 @@ pub fn report_drift(evidence: &Evidence, aspects: &[Aspect], findings: &mut Find
         manifests.iter().flat_map(|manifest| page_tools(manifest).map(move |tool| (manifest, tool)))
     {
         let schema = claimed.schema();
-        let drifts = live.get(&*claimed.name).into_iter().flatten().map(|(page, Registered { tool, .. })| {
-            let is_translated = !matches!(&*language(page), "" | "en")
-                && are_far_apart(&claimed.description, &tool.description);
-            let sides = ["in the manifest", "on the page"];
-            let mut all = between(
-                (&claimed.description, schema.as_ref()),
-                (&tool.description, Some(&tool.input_schema)),
-                sides,
-            );
-            all.retain(|each| {
-                aspects.contains(&each.aspect) && !(is_translated && each.aspect == Aspect::Wording)
-            });
+        let is_witness = |(page, Registered { tool, .. }): &&Variant<'_>| {
+            let texts = [&claimed.description, &tool.description];
+            let is_abroad =
+                !matches!(&*language(page), "" | "en") || texts.iter().any(|text| is_foreign(text));
+            !(aspects == [Aspect::Wording] && is_abroad && are_far_apart(texts[0], texts[1]))
+        };
+        let witnesses = live.get(&*claimed.name).into_iter().flatten().filter(is_witness);
+        let drifts = witnesses.map(|(page, Registered { tool, .. })| {
+            let found = (&*tool.description, Some(&tool.input_schema));
+            let mut all =
+                between((&claimed.description, schema.as_ref()), found, ["in the manifest", "on the page"]);
+            all.retain(|difference| aspects.contains(&difference.aspect));
             (page, all)
         });
         let Some((page, least)) = drifts.min_by_key(|(_, all)| all.len()) else { continue };

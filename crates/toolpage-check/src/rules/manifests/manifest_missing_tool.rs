@@ -1,12 +1,11 @@
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use toolpage_core::claims::{ClaimedTool, RunsIn};
 use toolpage_core::names::{is_tool_name, own_name};
-use toolpage_host::FoundManifest;
 use url::Url;
 
 use super::compare::{links_to, manifests, page_tools, pages};
-use crate::evidence::{Evidence, PageEvidence};
+use crate::evidence::Evidence;
 use crate::{Basis, Check, Findings, Rule, Severity};
 
 pub const RULE: Rule = Rule {
@@ -36,28 +35,20 @@ fn spot(base: &str, href: &str) -> Option<String> {
     (!is_elsewhere).then(|| url.path().trim_end_matches("index.html").trim_end_matches('/').to_owned())
 }
 
-/// A page that the manifest says has the tool.
-fn home<'a>(
-    tool: &ClaimedTool,
-    manifest: &FoundManifest,
-    evidence: &'a Evidence,
-) -> Option<&'a PageEvidence> {
-    match &tool.url {
-        Some(href) => {
-            let wanted = spot(&manifest.location.url, href)?;
-            pages(evidence).find(|page| spot(&page.url, "").as_ref() == Some(&wanted))
-        }
-        // `build` puts its data tools on every page that links to the manifest.
-        None => pages(evidence).find(|page| tool.runs_in == RunsIn::Static && links_to(page, manifest)),
-    }
-}
-
 fn check(evidence: &Evidence, findings: &mut Findings<'_>) {
     let live: HashSet<_> =
         evidence.pages.iter().flat_map(|page| &page.tools).map(|each| own_name(&each.tool.name)).collect();
+    let by_spot: HashMap<_, _> =
+        pages(evidence).filter_map(|page| Some((spot(&page.url, "")?, page))).collect();
     for manifest in manifests(evidence) {
+        let linking = pages(evidence).find(|page| links_to(page, manifest));
+        let home = |tool: &ClaimedTool| match &tool.url {
+            Some(href) => by_spot.get(&spot(&manifest.location.url, href)?).copied(),
+            // `build` puts its data tools on every page that links to the manifest.
+            None => linking.filter(|_| tool.runs_in == RunsIn::Static),
+        };
         for tool in page_tools(manifest).filter(|tool| !live.contains(&*tool.name)) {
-            let finding = match home(tool, manifest, evidence) {
+            let finding = match home(tool) {
                 Some(page) => findings
                     .say("The manifest lists it for this page, which does not register it.")
                     .on_page(&page.url),

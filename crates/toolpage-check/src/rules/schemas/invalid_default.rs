@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 use toolpage_core::schema::resolve;
-use toolpage_core::{Schema, Tool};
+use toolpage_core::{Schema, Tool, limits};
 
 use crate::schema::parts;
 use crate::{Basis, Check, Findings, Rule, Severity};
@@ -20,6 +20,8 @@ pub const RULE: Rule = Rule {
 
 fn check(tool: &Tool, findings: &mut Findings<'_>) {
     let root = tool.input_schema.value();
+    // Many defaults may refer to one large definition.
+    let mut bytes_left = 4 * limits::SCHEMA_BYTES;
     for part in parts(root) {
         // A null is how many generators say that there is no default.
         let Some(default) = part.keywords.get("default").filter(|default| !default.is_null()) else {
@@ -28,8 +30,11 @@ fn check(tool: &Tool, findings: &mut Findings<'_>) {
         let own = Value::from(part.keywords.clone());
         let mut target = resolve(&own, root).clone();
         target.as_object_mut().map(|keywords| keywords.shift_remove("default"));
+        let text = target.to_string();
+        let Some(left) = bytes_left.checked_sub(text.len()) else { return };
+        bytes_left = left;
         // Any further reference would lead elsewhere from here.
-        if target.to_string().contains("\"$ref\"") {
+        if text.contains("\"$ref\"") {
             continue;
         }
         let schema = Schema::new(json!({"properties": {"default": target}}));
