@@ -73,11 +73,8 @@ impl<'a> Gist<'a> {
         let digits = |gist: &Self| own_name(&gist.tool.name).replace(|c: char| !c.is_ascii_digit(), "");
         let are_numbered =
             || !digits(self).is_empty() && !digits(other).is_empty() && digits(self) != digits(other);
-        shared * 4 >= all * 3
-            && !(self.is_foreign || other.is_foreign || is_reversed)
-            && !are_numbered()
-            && !self.stands_apart(other)
-            && !other.stands_apart(self)
+        let is_alike = shared * 4 >= all * 3 && !self.is_foreign && !other.is_foreign;
+        is_alike && !(is_reversed || are_numbered() || self.stands_apart(other) || other.stands_apart(self))
     }
 }
 

@@ -60,14 +60,12 @@ fn compare(
 }
 
 fn check(evidence: &Evidence, findings: &mut Findings<'_>) {
-    // Pages that link to different manifests are of different sites.
+    // One origin may hold several sites that were built apart, each with its own `search_site`.
     let mut sites = HashMap::<_, Vec<_>>::new();
-    evidence.pages.iter().for_each(|page| {
-        sites
-            .entry(page.manifests.first().filter(|url| url.ends_with("/toolpage/manifest.json")))
-            .or_default()
-            .push(page)
-    });
+    for page in &evidence.pages {
+        let built = page.manifests.iter().find(|url| url.ends_with("/toolpage/manifest.json"));
+        sites.entry(built).or_default().push(page);
+    }
     for variants in sites.into_values().flat_map(|pages| variants(pages.into_iter()).into_values()) {
         let mut by_language = HashMap::<_, Vec<_>>::new();
         variants
