@@ -87,6 +87,7 @@ test('cases that fail or are skipped say why', async (t) => {
     result: [[echo({ a: 1 }, { result: { a: 2 } }), echo(1)], /^echo: result\.a: expected 2, got 1$/],
     thrown: [[call('throws')], /reported a failure: ".*no seats"/],
     'thrown, and any result': [[call('throws', {}, { result: { $type: 'object' } })], /no seats/],
+    'error beside data': [[echo({ success: false, a: 1 }, { result: { a: 1 } })], /reported a failure/],
     'error text': [[echo('Error: sold out', { result: { $type: 'string' } })], /sold out/],
     isError: [[echo(envelope('declined', { isError: true }))], /failure: "declined"/],
     'no error': [[echo(1, { result: { error: { $any: true } } })], /expected an object, got 1/],
@@ -101,7 +102,7 @@ test('cases that fail or are skipped say why', async (t) => {
   const skipped = { none: { expectedCall: null }, optional: [echo(1, { optional: true })] };
   const files = [suite(me, failing), suite(me, skipped, 'more.json')];
   const report = await me.json('test', url, ...files);
-  assert.deepEqual([report.code, report.passed, report.failed, report.skipped], [1, 0, 9, 2]);
+  assert.deepEqual([report.code, report.passed, report.failed, report.skipped], [1, 0, 10, 2]);
   const cases = casesOf(report);
   for (const [name, [, reason]] of Object.entries(expected)) assert.match(cases[name].reason, reason);
   assert.deepEqual(

@@ -49,7 +49,7 @@ pub enum Submit {
 impl ExpectedCall {
     /// A call that is expected to leave its form pending does so even in an approved run.
     pub fn submit(&self) -> Submit {
-        let is_pending = self.result.as_ref().is_some_and(|result| result.singles_out(&PENDING_FORM.into()));
+        let is_pending = self.result.as_ref().is_some_and(|result| result.singles_out(PENDING_FORM));
         if is_pending { Submit::Never } else { Submit::IfApproved }
     }
 }

@@ -69,9 +69,9 @@ impl Matcher {
         !has_constraints(&self.source)
     }
 
-    /// Whether it is about `value` in particular: it matches that, and not an ordinary success. `$any` does not.
-    pub fn singles_out(&self, value: &Value) -> bool {
-        self.matches(value) && !self.matches(&NO_OUTPUT.into()) && !self.matches(&json!({}))
+    /// Whether it is about `text` in particular: it matches that, and not an ordinary success. `$any` does not.
+    pub fn singles_out(&self, text: &str) -> bool {
+        self.matches(&text.into()) && !self.matches(&NO_OUTPUT.into())
     }
 
     /// The first few ways in which `actual` differs. `name` starts each one's place.

@@ -71,8 +71,8 @@ fn input(call: &ExpectedCall, schema: &Schema) -> Result<Value, NoSample> {
 }
 
 fn names_an_error(result: &Matcher) -> bool {
-    let source = result.source();
-    source.get("error").is_some() || source["success"] == false || source["isError"] == true
+    let source = result.source().get("$eq").unwrap_or(result.source());
+    !source["error"].is_null() || source["success"] == false || source["isError"] == true
 }
 
 /// What went wrong with the call, and how its result differs. An error passes only where the suite asks for it.
@@ -93,8 +93,9 @@ fn verdict(
     let mismatches = expected
         .filter(|expected| !(is_null && expected.matches(&json!(null))))
         .map_or_else(Vec::new, |expected| expected.mismatches("result", &result));
-    let is_asked_for =
-        expected.is_some_and(|expected| names_an_error(expected) || expected.singles_out(&result));
+    let is_asked_for = expected.is_some_and(|expected| {
+        names_an_error(expected) || result.as_str().is_some_and(|text| expected.singles_out(text))
+    });
     let failure = reported_failure(&result).filter(|_| !is_asked_for);
     (
         failure.map(|words| format!("the tool reported a failure: {}", quote(&clip(&words, LONGEST_ERROR)))),

@@ -114,7 +114,9 @@ impl<'a> Maker<'a> {
                 "boolean" => vec![(spot.variant % 2 == 1).into(), spot.variant.is_multiple_of(2).into()],
                 _ => vec![Value::Null],
             };
-            self.spend(made.len() / 4, spot)?;
+            let bytes: usize = made.iter().filter_map(Value::as_str).map(str::len).sum();
+            let patterns = demands.all("pattern").count();
+            self.spend(made.len() / 4 + bytes / 64 + patterns * STEPS_TO_COMPILE, spot)?;
             let offered = demands.0.iter().filter(|_| spot.variant == 0).flat_map(|schema| {
                 schema.get("default").into_iter().chain(schema["examples"].as_array().into_iter().flatten())
             });

@@ -3,9 +3,9 @@
 use regex_syntax::hir::{Class, Hir, HirKind};
 
 use super::demands::Spot;
-use super::strings::LONGEST;
 
 const LONGEST_PATTERN: usize = 4096;
+const LONGEST_TEXT: usize = 4096;
 const PREFERRED: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ1234567890";
 
 pub(super) struct Example(Hir);
@@ -61,14 +61,16 @@ fn without_lookarounds(pattern: &str) -> String {
 
 fn holds(class: &Class, c: char) -> bool {
     match class {
-        Class::Unicode(class) => class.iter().any(|range| (range.start()..=range.end()).contains(&c)),
+        Class::Unicode(class) => {
+            class.iter().find(|range| c <= range.end()).is_some_and(|range| range.start() <= c)
+        }
         Class::Bytes(class) => class.iter().any(|range| (range.start()..=range.end()).contains(&(c as u8))),
     }
 }
 
 impl Writer<'_> {
     fn is_spent(&self) -> bool {
-        self.steps > 2 * LONGEST || self.text.len() > LONGEST
+        self.steps > 2 * LONGEST_TEXT || self.text.len() > LONGEST_TEXT
     }
 
     fn write(&mut self, hir: &Hir) {
