@@ -32,6 +32,7 @@ const listeners: typeof shapes = [];
 /** The page's own objects, by name. The bridge passes on a tidied copy of one that came by an older way. */
 const given = new Map<string, ToolRegistration>();
 let entering: (ToolRegistration | undefined)[] = [];
+let enteringOptions: unknown;
 let hasAskedToWait = false;
 
 const sinceLoad = (): number => {
@@ -51,7 +52,7 @@ function describe(
     name: short(tool?.name ?? '', 200),
     stack: callers(),
     members: present(tool).map(([name]) => short(name, 60)),
-    options: present(options).map(([name]) => short(name, 60)),
+    options: present(enteringOptions).map(([name]) => short(name, 60)),
     hints: present(tool?.annotations).map(([name, value]) => [
       short(name, 60),
       typeof value === 'boolean' ? `${value}` : typeof value,
@@ -108,13 +109,13 @@ function noteFirst(uses: typeof shapes, shape: string): void {
   if (stack.length > 0 || uses === shapes) uses.push({ shape, stack });
 }
 
-function enter(tools: (ToolRegistration | undefined)[], proceed: () => unknown): unknown {
-  const outer = entering;
-  entering = [...outer, ...tools];
+function enter(tools: (ToolRegistration | undefined)[], options: unknown, proceed: () => unknown): unknown {
+  const [outer, outerOptions] = [entering, enteringOptions];
+  [entering, enteringOptions] = [[...outer, ...tools], options];
   try {
     return proceed();
   } finally {
-    entering = outer;
+    [entering, enteringOptions] = [outer, outerOptions];
   }
 }
 
@@ -128,11 +129,11 @@ export function watchEntrances(isProbing: boolean): void {
     intercept(entrance, 'registerTool', (proceed, _self, args) => {
       const tool = args[0] as ToolRegistration | undefined;
       if (isProbing) args[0] = attempt(() => followRuns(tool)) ?? tool;
-      return enter([tool], proceed);
+      return enter([tool], args[1], proceed);
     });
     intercept(entrance, 'provideContext', (proceed, _self, [context]) => {
       const { tools } = (context ?? {}) as { tools?: unknown };
-      return enter(Array.isArray(tools) ? tools : [], proceed);
+      return enter(Array.isArray(tools) ? tools : [], undefined, proceed);
     });
   }
   intercept(prototype, 'addEventListener', (proceed, _self, [type]) => {
