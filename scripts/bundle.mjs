@@ -71,7 +71,8 @@ const BUNDLES = [
     // One expression, whose value has the exports.
     options: {
       globalName: 'audit',
-      banner: { js: `(()=>{const{${CAPTURED}}=globalThis;` },
+      // Without a name, Firefox gives our stack frames the page's address.
+      banner: { js: `(()=>{const{${CAPTURED}}=globalThis;\n//# sourceURL=toolpage` },
       footer: { js: 'return audit})()' },
     },
   },

@@ -10,7 +10,7 @@ export interface Place {
 
 const DEEPEST = 40;
 const MOST_FRAMES = 12;
-/** Our own frames have no address. Those of evaluated code end otherwise, or name what evaluated it. */
+/** Our own frames have no web address. Those of evaluated code end otherwise, or name what evaluated it. */
 const FRAME = /(?:^|[\s(@])((?:https?|file):\/\/\S+?):(\d+):(\d+)\)?$/;
 
 /** The innermost first. */

@@ -2,7 +2,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { checkCases } from '../lib/check.mjs';
-import { page } from '../lib/site.mjs';
+import { page, serve } from '../lib/site.mjs';
+import { PLATFORM, user } from '../lib/toolpage.mjs';
+
+const CHROMIUM = { skip: PLATFORM === 'firefox' };
+const writesTo = (site) => site.requests.filter(({ path }) => path.startsWith('/w/'));
 
 let count = 0;
 /** Each has a name of its own, since a definition is probed only once. */
@@ -19,7 +23,7 @@ const script = (text) => (_request, response) =>
 const post = (path) => `fetch('${path}', { method: 'POST' })`;
 const relay = (path, reply) => `${post(path)}.catch(() => {}).then(() => ${reply}.postMessage(1))`;
 
-test('writes are reported, and never sent', async (t) => {
+test('writes are reported, and never sent', CHROMIUM, async (t) => {
   const routes = {
     '/worker.js': script(`onmessage = () => ${relay('/w/worker', 'self')}`),
     '/shared.js': script(
@@ -99,15 +103,27 @@ test('writes are reported, and never sent', async (t) => {
     ['--probe'],
     routes,
   );
-  assert.deepEqual(
-    site.requests.filter(({ path }) => path.startsWith('/w/')),
-    [],
-  );
+  assert.deepEqual(writesTo(site), []);
   assert.equal(site.count('/signal/read'), 1);
   assert.equal(report.code, 1);
 });
 
-test('results and timing', (t) =>
+test('nor is a write sent on a socket, or as the browser ends', CHROMIUM, async (t) => {
+  const site = await serve(t, {
+    '/': reader(
+      `() => { socket.send('buy'); setInterval(() => navigator.sendBeacon('/w/again'), 20);
+        onpagehide = () => navigator.sendBeacon('/w/leaving'); return 'ok' }`,
+      { setup: `const socket = new WebSocket('ws://' + location.host + '/socket')` },
+    ),
+  });
+  for (const flags of [[], ['--profile', 'kept']]) {
+    const { findings } = await user(t).json('check', site.url(), '--probe', ...flags);
+    assert.ok(findings.some(({ message }) => message.includes('WebSocket')));
+    assert.deepEqual(writesTo(site), []);
+  }
+});
+
+test('results and timing', CHROMIUM, (t) =>
   checkCases(
     t,
     () => ({
@@ -151,4 +167,14 @@ test('results and timing', (t) =>
       ],
     }),
     ['--probe', '--timeout', '8'],
-  ));
+  ),
+);
+
+test('Firefox is refused, since writes could get out', { skip: PLATFORM !== 'firefox' }, async (t) => {
+  const site = await serve(t);
+  const me = user(t);
+  site.routes['/'] = reader(`() => fetch('/w/called')`);
+  const { code, error } = await me.json('check', site.url(), '--probe');
+  assert.deepEqual([code, writesTo(site)], [4, []]);
+  assert.match(error, /Firefox cannot block/);
+});

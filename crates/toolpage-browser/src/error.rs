@@ -83,6 +83,11 @@ pub enum Error {
     /// The preloaded script threw.
     #[error("the page has broken Toolpage's script: {0}")]
     Script(String),
+    /// A [`WriteGuard`](crate::WriteGuard) was asked for where it would not hold.
+    #[error(
+        "Firefox cannot block every write request, which --probe relies on. Name a Chromium with --browser."
+    )]
+    CannotBlockWrites,
 }
 
 impl Error {

@@ -11,7 +11,7 @@ use super::tab::Top;
 use super::{network, text};
 use crate::event::ABORTED;
 use crate::link::{Link, Notice};
-use crate::{DialogKind, Event, FrameId, Listener, Passage, Realm, TabSetup, WriteGuard, secret_name};
+use crate::{DialogKind, Event, FrameId, Listener, Passage, Realm, TabSetup, secret_name};
 
 /// Starts the message in which a realm's script gives its key.
 const KEY_MARK: char = '#';
@@ -20,7 +20,6 @@ pub(crate) struct Contexts {
     pub(super) link: Arc<Link>,
     pub(super) script_name: String,
     pub(super) script: String,
-    write_guard: Option<WriteGuard>,
     state: Mutex<State>,
 }
 
@@ -63,13 +62,7 @@ impl Contexts {
             "send=>{{const key=`${{Math.random()}}`;send('{KEY_MARK}'+key);const api=({preload})(send);\
              Object.defineProperty(globalThis,'{script_name}',{{value:given=>given===key?api:undefined}})}}"
         );
-        Arc::new(Self {
-            link,
-            script_name,
-            script,
-            write_guard: setup.write_guard.clone(),
-            state: Mutex::default(),
-        })
+        Arc::new(Self { link, script_name, script, state: Mutex::default() })
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -118,13 +111,7 @@ impl Contexts {
     }
 
     fn network_event(&self, name: &str, params: &Value, id: &FrameId) -> Option<()> {
-        let mut gate = network::gate(&self.link, params);
-        let is_refused = |guard: &WriteGuard| {
-            !guard.admits(&text(&params["request"]["method"]), &text(&params["request"]["url"]))
-        };
-        if let Some(refused) = gate.take_if(|_| self.write_guard.as_ref().is_some_and(is_refused)) {
-            refused.decide(Passage::Cancelled);
-        }
+        let gate = network::gate(&self.link, params);
         let mut state = self.state();
         let Some(frame) = state.frames.get_mut(id) else {
             return gate.map(|gate| gate.decide(Passage::Open));

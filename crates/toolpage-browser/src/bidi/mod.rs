@@ -67,9 +67,9 @@ impl Protocol for Arc<Contexts> {
         Box::pin(async { steps.await.map(drop) })
     }
 
-    /// They are held already.
+    /// An intercept misses shared and service workers, and what a tab sends as it closes.
     fn hold_all_requests(&self) -> Sent<()> {
-        Box::pin(async { Ok(()) })
+        Box::pin(async { Err(Error::CannotBlockWrites) })
     }
 
     fn new_context(&self) -> Sent<Context> {

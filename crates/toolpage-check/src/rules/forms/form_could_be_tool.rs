@@ -1,7 +1,10 @@
+use std::collections::HashSet;
+
 use toolpage_core::{Kind, Tool};
 
 use crate::evidence::PageEvidence;
-use crate::seen::Form;
+use crate::seen::{Control, Form};
+use crate::text::words::{of_name, stem};
 use crate::{Basis, Check, Findings, Rule, Severity};
 
 pub const RULE: Rule = Rule {
@@ -16,21 +19,18 @@ pub const RULE: Rule = Rule {
     good: r#"<form action="/subscribe" toolname="subscribe" tooldescription="Signs up for the newsletter.">"#,
 };
 
-fn plain(name: &str) -> String {
-    name.to_lowercase().replace(['-', '_'], "")
+fn stems(name: &str) -> impl Iterator<Item = String> {
+    of_name(name).into_iter().map(|word| stem(&word).to_owned())
 }
 
 fn does_the_job(tool: &Tool, form: &Form) -> bool {
-    let properties = tool.input_schema.value()["properties"].as_object();
-    let parameters: Vec<_> = properties.into_iter().flatten().map(|(name, _)| plain(name)).collect();
-    let is_covered = |name: &String| parameters.contains(&plain(name));
-    let covered = form.open_controls().filter(|control| is_covered(&control.name) || is_covered(&control.id)).count();
-    let is_search = plain(&form.label).contains("search")
-        || form.open_controls().any(|control| control.kind == "search" || matches!(&*control.name, "q" | "s" | "query" | "search"));
-    // With no names, the form is only ever handled by the page's scripts.
-    form.parameters().next().is_none()
-        || 2 * covered >= form.open_controls().count()
-        || (is_search && plain(&tool.name).contains("search"))
+    let properties = tool.input_schema.value()["properties"].as_object().into_iter().flatten();
+    let parameters: HashSet<_> = properties.flat_map(|(name, _)| stems(name)).collect();
+    let covered = form.parameters().filter(|control| stems(&control.name).any(|word| parameters.contains(&word)));
+    let is_search = |control: &Control| control.kind == "search" || matches!(&*control.name, "q" | "s" | "query");
+    let purpose: Vec<_> = stems(&form.label).chain(form.open_controls().any(is_search).then(|| stem("search").to_owned())).collect();
+    // This also holds for a form with no names, which only the page's scripts ever handle.
+    2 * covered.count() >= form.parameters().count() || stems(&tool.name).any(|word| word != "form" && purpose.contains(&word))
 }
 
 fn check(page: &PageEvidence, findings: &mut Findings<'_>) {
