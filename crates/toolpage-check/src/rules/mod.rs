@@ -1,13 +1,5 @@
 //! The table of rules: a folder for each group, and a file for each rule.
 
-/// Declares a folder's rules. Each file named has a `RULE`.
-macro_rules! group {
-    ($title:literal: $($rule:ident),* $(,)?) => {
-        $(mod $rule;)*
-        pub const GROUP: $crate::Group = $crate::Group { title: $title, rules: &[$(&$rule::RULE),*] };
-    };
-}
-
 mod definitions;
 mod forms;
 mod hints;

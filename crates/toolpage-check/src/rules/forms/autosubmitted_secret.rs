@@ -16,8 +16,14 @@ pub const RULE: Rule = Rule {
 
 fn check(page: &PageEvidence, findings: &mut Findings<'_>) {
     for (form, _) in form_tools(page).filter(|(form, _)| form.submits_itself) {
-        if let Some((control, secret)) = form.open_controls().find_map(|control| Some((control, control.secret()?))) {
-            say_of(findings, form, format!("{} takes {secret}, and the form submits itself.", control.called()));
+        if let Some((control, secret)) =
+            form.open_controls().find_map(|control| Some((control, control.secret()?)))
+        {
+            say_of(
+                findings,
+                form,
+                format!("{} takes {secret}, and the form submits itself.", control.called()),
+            );
         }
     }
 }

@@ -16,6 +16,8 @@ pub const RULE: Rule = Rule {
 
 fn check(page: &PageEvidence, findings: &mut Findings<'_>) {
     for form in forms(page).filter(|form| form.name.is_none() && form.description.is_some()) {
-        findings.say(format!("{} has `tooldescription` and no `toolname`.", form.called())).at(&form.locator.place);
+        findings
+            .say(format!("{} has `tooldescription` and no `toolname`.", form.called()))
+            .at(&form.locator.place);
     }
 }

@@ -1,17 +1,31 @@
 //! Rules about forms. Their fixtures are in `tests/check/`, since they need a browser.
 
-group!("Forms":
-    form_missing_name,
-    form_missing_description,
-    refused_form,
-    form_missing_submit,
-    nameless_required_control,
-    nameless_control,
-    vanishing_control,
-    undescribed_control,
-    autosubmitted_secret,
-    form_could_be_tool,
-);
+mod autosubmitted_secret;
+mod form_could_be_tool;
+mod form_missing_description;
+mod form_missing_name;
+mod form_missing_submit;
+mod nameless_control;
+mod nameless_required_control;
+mod refused_form;
+mod undescribed_control;
+mod vanishing_control;
+
+pub const GROUP: crate::Group = crate::Group {
+    title: "Forms",
+    rules: &[
+        &form_missing_name::RULE,
+        &form_missing_description::RULE,
+        &refused_form::RULE,
+        &form_missing_submit::RULE,
+        &nameless_required_control::RULE,
+        &nameless_control::RULE,
+        &vanishing_control::RULE,
+        &undescribed_control::RULE,
+        &autosubmitted_secret::RULE,
+        &form_could_be_tool::RULE,
+    ],
+};
 
 use std::collections::{HashMap, HashSet};
 

@@ -16,7 +16,8 @@ pub const RULE: Rule = Rule {
 
 fn check(page: &PageEvidence, findings: &mut Findings<'_>) {
     for (form, _) in form_tools(page) {
-        for control in form.open_controls().filter(|control| control.name.is_empty() && !control.is_required) {
+        for control in form.open_controls().filter(|control| control.name.is_empty() && !control.is_required)
+        {
             say_of(findings, form, format!("{} has no `name`.", control.called())).at(&control.locator.place);
         }
     }

@@ -23,7 +23,8 @@ fn check(page: &PageEvidence, findings: &mut Findings<'_>) {
             let Some(schema) = parameter(tool, control) else { continue };
             let description = schema["description"].as_str().unwrap_or_default().trim();
             if description.is_empty() || description.starts_with(DATE_FORMAT) {
-                let finding = say_of(findings, form, format!("{} has no description.", control.called())).at(&control.locator.place);
+                let finding = say_of(findings, form, format!("{} has no description.", control.called()))
+                    .at(&control.locator.place);
                 if control.kind == "radio" || (control.kind == "checkbox" && schema["type"] == "array") {
                     finding.fix("Put the group in a `<fieldset>` that has `toolparamdescription`.");
                 }

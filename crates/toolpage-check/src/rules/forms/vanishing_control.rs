@@ -20,11 +20,14 @@ fn check(page: &PageEvidence, findings: &mut Findings<'_>) {
             let reason = match &*control.kind {
                 "file" => "agents cannot choose files",
                 "custom" => "it is a custom element",
-                _ if form.controls.iter().filter(|other| other.name == control.name).count() > 1 => "another control has the same name",
+                _ if form.controls.iter().filter(|other| other.name == control.name).count() > 1 => {
+                    "another control has the same name"
+                }
                 // It has changed since the browser made the schema.
                 _ => continue,
             };
-            say_of(findings, form, format!("{} is not in the schema, because {reason}.", control.called())).at(&control.locator.place);
+            say_of(findings, form, format!("{} is not in the schema, because {reason}.", control.called()))
+                .at(&control.locator.place);
         }
     }
 }

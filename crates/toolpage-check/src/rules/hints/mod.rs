@@ -1,8 +1,16 @@
 //! Rules about annotations.
 
-group!("Hints":
-    contradictory_hints,
-    missing_consequential_hint,
-    missing_read_only_hint,
-    missing_untrusted_hint,
-);
+mod contradictory_hints;
+mod missing_consequential_hint;
+mod missing_read_only_hint;
+mod missing_untrusted_hint;
+
+pub const GROUP: crate::Group = crate::Group {
+    title: "Hints",
+    rules: &[
+        &contradictory_hints::RULE,
+        &missing_consequential_hint::RULE,
+        &missing_read_only_hint::RULE,
+        &missing_untrusted_hint::RULE,
+    ],
+};

@@ -1,18 +1,31 @@
 //! Rules that hold a site's manifests, and its pages, against each other.
 
+mod alias_drift;
+mod broken_manifest;
 mod compare;
+mod manifest_cors;
+mod manifest_default_drift;
+mod manifest_description_drift;
+mod manifest_extra_tool;
+mod manifest_media_type;
+mod manifest_missing_tool;
+mod manifest_schema_drift;
+mod page_drift;
 #[cfg(test)]
 mod testing;
 
-group!("Manifests and drift":
-    alias_drift,
-    broken_manifest,
-    manifest_cors,
-    manifest_default_drift,
-    manifest_description_drift,
-    manifest_extra_tool,
-    manifest_media_type,
-    manifest_missing_tool,
-    manifest_schema_drift,
-    page_drift,
-);
+pub const GROUP: crate::Group = crate::Group {
+    title: "Manifests and drift",
+    rules: &[
+        &alias_drift::RULE,
+        &broken_manifest::RULE,
+        &manifest_cors::RULE,
+        &manifest_default_drift::RULE,
+        &manifest_description_drift::RULE,
+        &manifest_extra_tool::RULE,
+        &manifest_media_type::RULE,
+        &manifest_missing_tool::RULE,
+        &manifest_schema_drift::RULE,
+        &page_drift::RULE,
+    ],
+};

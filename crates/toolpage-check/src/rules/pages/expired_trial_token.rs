@@ -20,8 +20,12 @@ fn check(evidence: &Evidence, findings: &mut Findings<'_>) {
     for page in &evidence.pages {
         let latest = tokens(page).into_iter().max_by_key(|token| token.expiry);
         if let Some(token) = latest.filter(|token| token.expiry < evidence.time) {
-            let time = humantime::format_rfc3339_seconds(SystemTime::UNIX_EPOCH + Duration::from_secs(token.expiry));
-            findings.say(format!("The WebMCP origin-trial token expired on {:.10}.", time.to_string())).on_page(&page.url).at(&token.place);
+            let time =
+                humantime::format_rfc3339_seconds(SystemTime::UNIX_EPOCH + Duration::from_secs(token.expiry));
+            findings
+                .say(format!("The WebMCP origin-trial token expired on {:.10}.", time.to_string()))
+                .on_page(&page.url)
+                .at(&token.place);
         }
     }
 }

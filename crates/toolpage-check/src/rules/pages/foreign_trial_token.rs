@@ -21,6 +21,11 @@ fn check(page: &PageEvidence, findings: &mut Findings<'_>) {
     let Some(url) = Url::parse(&page.url).ok().filter(|url| !is_loopback(url)) else { return };
     let tokens = tokens(page);
     if let Some(token) = tokens.first().filter(|_| !tokens.iter().any(|token| token.covers(&url))) {
-        findings.say(format!("The WebMCP origin-trial token is for {}, and not for this origin.", quote(&token.origin))).at(&token.place);
+        findings
+            .say(format!(
+                "The WebMCP origin-trial token is for {}, and not for this origin.",
+                quote(&token.origin)
+            ))
+            .at(&token.place);
     }
 }

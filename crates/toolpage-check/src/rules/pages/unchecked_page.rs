@@ -18,8 +18,10 @@ pub const RULE: Rule = Rule {
 
 fn check(evidence: &Evidence, findings: &mut Findings<'_>) {
     for failure in &evidence.failures {
-        let path = Url::parse(&failure.url).map(|url| url[Position::BeforePath..].to_owned()).unwrap_or_default();
-        let message = format!("The page {} could not be checked: {}", quote(&clip(&path, 200)), failure.reason);
+        let path =
+            Url::parse(&failure.url).map(|url| url[Position::BeforePath..].to_owned()).unwrap_or_default();
+        let message =
+            format!("The page {} could not be checked: {}", quote(&clip(&path, 200)), failure.reason);
         let linking = failure.linked_from.as_ref().filter(|_| failure.is_missing);
         findings.say(message).on_page(&failure.url).in_file(linking.unwrap_or(&failure.url));
     }

@@ -20,8 +20,14 @@ fn check(evidence: &Evidence, findings: &mut Findings<'_>) {
     for probe in evidence.probes.iter().filter(|probe| !probe.was_hindered()) {
         for call in probe.calls.iter().filter(|call| !call.is_valid && call.reply.outcome == Outcome::Done) {
             let text = call.reply.value.as_ref().map_or("", |value| value.text());
-            if !is_refusal(text, &serde_json::Value::Null) && !["error", ":false"].iter().any(|sign| text.to_lowercase().contains(sign)) {
-                say_of(findings, probe, format!("Given {}, which lacks a required property, it reported no error.", call.given()));
+            if !is_refusal(text, &serde_json::Value::Null)
+                && !["error", ":false"].iter().any(|sign| text.to_lowercase().contains(sign))
+            {
+                say_of(
+                    findings,
+                    probe,
+                    format!("Given {}, which lacks a required property, it reported no error.", call.given()),
+                );
             }
         }
     }

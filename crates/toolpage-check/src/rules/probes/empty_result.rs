@@ -19,7 +19,11 @@ pub const RULE: Rule = Rule {
 fn check(evidence: &Evidence, findings: &mut Findings<'_>) {
     for probe in &evidence.probes {
         let is_empty = |value: &toolpage_core::Json| {
-            value.is_null() || value.text() == "\"\"" || Envelope::open(value).is_some_and(|envelope| envelope.content.is_empty() && envelope.structured_content.is_none())
+            value.is_null()
+                || value.text() == "\"\""
+                || Envelope::open(value).is_some_and(|envelope| {
+                    envelope.content.is_empty() && envelope.structured_content.is_none()
+                })
         };
         if let Some((call, _)) = probe.results().find(|(_, value)| is_empty(value)) {
             say_of(findings, probe, format!("Given {}, it returned nothing.", call.given()));

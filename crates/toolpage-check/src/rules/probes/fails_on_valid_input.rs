@@ -18,14 +18,33 @@ pub const RULE: Rule = Rule {
 };
 
 /// How V8 and SpiderMonkey word a slip in the code.
-const SLIPS: [&str; 10] = ["Cannot read propert", "Cannot set propert", "Cannot destructure", "is not a function", "is not defined", "is not iterable", "can't access", "is undefined", "Failed to execute", "not valid JSON"];
+const SLIPS: [&str; 10] = [
+    "Cannot read propert",
+    "Cannot set propert",
+    "Cannot destructure",
+    "is not a function",
+    "is not defined",
+    "is not iterable",
+    "can't access",
+    "is undefined",
+    "Failed to execute",
+    "not valid JSON",
+];
 
 fn check(evidence: &Evidence, findings: &mut Findings<'_>) {
     for probe in &evidence.probes {
-        let failed = probe.fair_calls().filter(|call| call.reply.outcome == Outcome::Failed && call.undeliverable().is_none());
-        let mut faults = failed.filter(|call| SLIPS.iter().any(|slip| call.error().contains(slip)) || !is_refusal(call.error(), &call.input));
+        let failed = probe
+            .fair_calls()
+            .filter(|call| call.reply.outcome == Outcome::Failed && call.undeliverable().is_none());
+        let mut faults = failed.filter(|call| {
+            SLIPS.iter().any(|slip| call.error().contains(slip)) || !is_refusal(call.error(), &call.input)
+        });
         if let Some(call) = faults.next() {
-            say_of(findings, probe, format!("Given {}, it failed with {}", call.given(), quote(&clip(call.error(), 200))));
+            say_of(
+                findings,
+                probe,
+                format!("Given {}, it failed with {}", call.given(), quote(&clip(call.error(), 200))),
+            );
         }
     }
 }

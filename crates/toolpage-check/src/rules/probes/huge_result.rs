@@ -19,7 +19,11 @@ fn check(evidence: &Evidence, findings: &mut Findings<'_>) {
     for probe in &evidence.probes {
         // The later calls may have asked for that much.
         if let Some(call) = probe.fair_calls().next().filter(|call| call.length > limit) {
-            say_of(findings, probe, format!("Given {}, it returned {} characters.", call.given(), call.length));
+            say_of(
+                findings,
+                probe,
+                format!("Given {}, it returned {} characters.", call.given(), call.length),
+            );
         }
     }
 }

@@ -17,8 +17,13 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(evidence: &Evidence, findings: &mut Findings<'_>) {
-    let is_json = |text: String| text.starts_with(['{', '[']) && serde_json::from_str::<IgnoredAny>(&text).is_ok();
-    for probe in evidence.probes.iter().filter(|probe| probe.results().any(|(_, value)| value.string().is_some_and(is_json))) {
+    let is_json =
+        |text: String| text.starts_with(['{', '[']) && serde_json::from_str::<IgnoredAny>(&text).is_ok();
+    for probe in evidence
+        .probes
+        .iter()
+        .filter(|probe| probe.results().any(|(_, value)| value.string().is_some_and(is_json)))
+    {
         say_of(findings, probe, "It returns JSON inside a string.");
     }
 }

@@ -19,11 +19,22 @@ const ASKS_FOR_LESS: [&str; 7] = ["limit", "offset", "page", "cursor", "max", "c
 fn check(evidence: &Evidence, findings: &mut Findings<'_>) {
     let budget = findings.budgets.result;
     for probe in &evidence.probes {
-        let parameters = probe.registered.tool.input_schema.value()["properties"].as_object().into_iter().flatten();
-        let is_paged = parameters.map(|(name, _)| name.to_lowercase()).any(|name| ASKS_FOR_LESS.iter().any(|word| name.starts_with(word)));
+        let parameters =
+            probe.registered.tool.input_schema.value()["properties"].as_object().into_iter().flatten();
+        let is_paged = parameters
+            .map(|(name, _)| name.to_lowercase())
+            .any(|name| ASKS_FOR_LESS.iter().any(|word| name.starts_with(word)));
         let longest = probe.fair_calls().max_by_key(|call| call.length);
         if let Some(call) = longest.filter(|call| !is_paged && (budget + 1..=HUGE).contains(&call.length)) {
-            say_of(findings, probe, format!("Given {}, it returned {} characters, and the budget is {budget}.", call.given(), call.length));
+            say_of(
+                findings,
+                probe,
+                format!(
+                    "Given {}, it returned {} characters, and the budget is {budget}.",
+                    call.given(),
+                    call.length
+                ),
+            );
         }
     }
 }

@@ -1,25 +1,47 @@
 //! Rules about what read-only tools do when they are called. Their fixtures are in `tests/check/`, since they need a browser.
 
-group!("Calls, with --probe":
-    read_only_writes,
-    read_only_may_write,
-    read_only_navigates,
-    tool_hangs,
-    slow_tool,
-    ignored_signal,
-    fails_on_valid_input,
-    accepts_invalid_input,
-    output_schema_mismatch,
-    undeliverable_result,
-    empty_result,
-    long_result,
-    huge_result,
-    json_string_result,
-    null_in_result,
-    unmarked_untrusted_result,
-    suspicious_result,
-    unprobed_tool,
-);
+mod accepts_invalid_input;
+mod empty_result;
+mod fails_on_valid_input;
+mod huge_result;
+mod ignored_signal;
+mod json_string_result;
+mod long_result;
+mod null_in_result;
+mod output_schema_mismatch;
+mod read_only_may_write;
+mod read_only_navigates;
+mod read_only_writes;
+mod slow_tool;
+mod suspicious_result;
+mod tool_hangs;
+mod undeliverable_result;
+mod unmarked_untrusted_result;
+mod unprobed_tool;
+
+pub const GROUP: crate::Group = crate::Group {
+    title: "Calls, with --probe",
+    rules: &[
+        &read_only_writes::RULE,
+        &read_only_may_write::RULE,
+        &read_only_navigates::RULE,
+        &tool_hangs::RULE,
+        &slow_tool::RULE,
+        &ignored_signal::RULE,
+        &fails_on_valid_input::RULE,
+        &accepts_invalid_input::RULE,
+        &output_schema_mismatch::RULE,
+        &undeliverable_result::RULE,
+        &empty_result::RULE,
+        &long_result::RULE,
+        &huge_result::RULE,
+        &json_string_result::RULE,
+        &null_in_result::RULE,
+        &unmarked_untrusted_result::RULE,
+        &suspicious_result::RULE,
+        &unprobed_tool::RULE,
+    ],
+};
 
 use serde_json::Value;
 use toolpage_core::text::{clip, quote, visible};

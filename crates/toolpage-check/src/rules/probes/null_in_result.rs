@@ -26,7 +26,9 @@ fn holds_null(value: &Value) -> bool {
 
 fn check(evidence: &Evidence, findings: &mut Findings<'_>) {
     for probe in &evidence.probes {
-        if let Some((call, _)) = probe.results().find(|(_, value)| value.parse().is_ok_and(|value| holds_null(&value))) {
+        if let Some((call, _)) =
+            probe.results().find(|(_, value)| value.parse().is_ok_and(|value| holds_null(&value)))
+        {
             say_of(findings, probe, format!("Given {}, its result has `null` in it.", call.given()));
         }
     }

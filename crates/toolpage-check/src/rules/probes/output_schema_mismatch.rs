@@ -20,9 +20,20 @@ const HOSTS_NOTE: &str = "The value does not fit the tool's outputSchema: ";
 
 fn check(evidence: &Evidence, findings: &mut Findings<'_>) {
     for probe in &evidence.probes {
-        let mut notes = probe.fair_calls().flat_map(|call| call.reply.notes.iter().map(move |note| (call, note)));
-        if let Some((call, objections)) = notes.find_map(|(call, note)| Some((call, note.strip_prefix(HOSTS_NOTE)?))) {
-            say_of(findings, probe, format!("Given {}, its result does not fit its `outputSchema`: {}", call.given(), clip(objections, 300)));
+        let mut notes =
+            probe.fair_calls().flat_map(|call| call.reply.notes.iter().map(move |note| (call, note)));
+        if let Some((call, objections)) =
+            notes.find_map(|(call, note)| Some((call, note.strip_prefix(HOSTS_NOTE)?)))
+        {
+            say_of(
+                findings,
+                probe,
+                format!(
+                    "Given {}, its result does not fit its `outputSchema`: {}",
+                    call.given(),
+                    clip(objections, 300)
+                ),
+            );
         }
     }
 }

@@ -19,13 +19,28 @@ pub const RULE: Rule = Rule {
 fn check(evidence: &Evidence, findings: &mut Findings<'_>) {
     for probe in &evidence.probes {
         for blocked in probe.writes.iter().filter(|blocked| !blocked.is_certain(probe)) {
-            say_of(findings, probe, format!("It is marked read-only, and {} came while it ran. That was blocked.", blocked.called(probe)));
+            say_of(
+                findings,
+                probe,
+                format!(
+                    "It is marked read-only, and {} came while it ran. That was blocked.",
+                    blocked.called(probe)
+                ),
+            );
         }
         if let Some(entry) = probe.effects.stored.first() {
-            say_of(findings, probe, format!("It is marked read-only, and {} changed while it ran.", quote(&clip(entry, 100))));
+            say_of(
+                findings,
+                probe,
+                format!("It is marked read-only, and {} changed while it ran.", quote(&clip(entry, 100))),
+            );
         }
         if !probe.effects.sockets.is_empty() {
-            say_of(findings, probe, "It is marked read-only, and a WebSocket message came while it ran. That was blocked.");
+            say_of(
+                findings,
+                probe,
+                "It is marked read-only, and a WebSocket message came while it ran. That was blocked.",
+            );
         }
     }
 }

@@ -17,7 +17,14 @@ pub const RULE: Rule = Rule {
 fn check(evidence: &Evidence, findings: &mut Findings<'_>) {
     for probe in &evidence.probes {
         for blocked in probe.writes.iter().filter(|blocked| blocked.is_certain(probe)) {
-            say_of(findings, probe, format!("It is marked read-only, and tried to send {}. That was blocked.", blocked.called(probe)));
+            say_of(
+                findings,
+                probe,
+                format!(
+                    "It is marked read-only, and tried to send {}. That was blocked.",
+                    blocked.called(probe)
+                ),
+            );
         }
     }
 }

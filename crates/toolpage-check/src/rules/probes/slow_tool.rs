@@ -21,8 +21,14 @@ const SLOW: Duration = Duration::from_secs(5);
 
 fn check(evidence: &Evidence, findings: &mut Findings<'_>) {
     for probe in &evidence.probes {
-        if let Some(call) = probe.fair_calls().find(|call| call.duration > SLOW && call.reply.outcome != Outcome::Unknown) {
-            say_of(findings, probe, format!("Given {}, it took {} seconds.", call.given(), call.duration.as_secs()));
+        if let Some(call) =
+            probe.fair_calls().find(|call| call.duration > SLOW && call.reply.outcome != Outcome::Unknown)
+        {
+            say_of(
+                findings,
+                probe,
+                format!("Given {}, it took {} seconds.", call.given(), call.duration.as_secs()),
+            );
         }
     }
 }

@@ -16,8 +16,13 @@ pub const RULE: Rule = Rule {
 
 fn check(evidence: &Evidence, findings: &mut Findings<'_>) {
     for probe in &evidence.probes {
-        if let Some((call, reason)) = probe.fair_calls().find_map(|call| Some((call, call.undeliverable()?))) {
-            say_of(findings, probe, format!("Given {}, its result cannot be delivered: {reason}", call.given()));
+        if let Some((call, reason)) = probe.fair_calls().find_map(|call| Some((call, call.undeliverable()?)))
+        {
+            say_of(
+                findings,
+                probe,
+                format!("Given {}, its result cannot be delivered: {reason}", call.given()),
+            );
         }
     }
 }

@@ -15,7 +15,9 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(evidence: &Evidence, findings: &mut Findings<'_>) {
-    for probe in evidence.probes.iter().filter(|probe| !probe.registered.tool.annotations.untrusted_content_hint) {
+    for probe in
+        evidence.probes.iter().filter(|probe| !probe.registered.tool.annotations.untrusted_content_hint)
+    {
         if let Some(what) = probe.suspicious_text() {
             say_of(findings, probe, format!("Its result has {what}, and it lacks `untrustedContentHint`."));
         }

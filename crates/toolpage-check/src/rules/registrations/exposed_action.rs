@@ -19,12 +19,23 @@ pub const RULE: Rule = Rule {
 
 fn check(page: &PageEvidence, findings: &mut Findings<'_>) {
     for frame in &page.frames {
-        let is_other = |entry: &&String| Url::parse(entry).is_ok_and(|url| url.origin().ascii_serialization() != frame.origin);
+        let is_other = |entry: &&String| {
+            Url::parse(entry).is_ok_and(|url| url.origin().ascii_serialization() != frame.origin)
+        };
         // Being called by the page around it is what an embedded widget is for.
-        let is_embedder = |entry: &&String| !frame.is_top && entry.trim_end_matches('/') == page.frames[0].origin;
-        for registration in frame.seen.registrations.iter().filter(|each| each.refusal.is_none() && each.may_change_state()) {
-            if let Some(entry) = registration.exposed_to.iter().filter(is_other).find(|entry| !is_embedder(entry)) {
-                say_of(findings, registration, format!("It is not read-only, and {} may call it.", quote(&clip(entry, 100))));
+        let is_embedder =
+            |entry: &&String| !frame.is_top && entry.trim_end_matches('/') == page.frames[0].origin;
+        for registration in
+            frame.seen.registrations.iter().filter(|each| each.refusal.is_none() && each.may_change_state())
+        {
+            if let Some(entry) =
+                registration.exposed_to.iter().filter(is_other).find(|entry| !is_embedder(entry))
+            {
+                say_of(
+                    findings,
+                    registration,
+                    format!("It is not read-only, and {} may call it.", quote(&clip(entry, 100))),
+                );
             }
         }
     }

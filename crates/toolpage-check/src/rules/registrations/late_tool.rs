@@ -20,7 +20,11 @@ fn check(page: &PageEvidence, findings: &mut Findings<'_>) {
     let frames = page.frames.iter().filter(|frame| !frame.seen.has_asked_to_wait);
     for registration in frames.flat_map(|frame| &frame.seen.registrations) {
         if registration.refusal.is_none() && registration.late_ms > LATE_MS {
-            say_of(findings, registration, "It is registered more than 1.5 seconds after the page has loaded.");
+            say_of(
+                findings,
+                registration,
+                "It is registered more than 1.5 seconds after the page has loaded.",
+            );
         }
     }
 }

@@ -15,7 +15,10 @@ pub const RULE: Rule = Rule {
 };
 
 const MEANT: [(&str, &[&str]); 3] = [
-    ("inputSchema", &["parameters", "input_schema", "inputschema", "schema", "params", "parametersJsonSchema"]),
+    (
+        "inputSchema",
+        &["parameters", "input_schema", "inputschema", "schema", "params", "parametersJsonSchema"],
+    ),
     ("outputSchema", &["output_schema", "returnSchema"]),
     ("annotations", &["annotation", "hints"]),
 ];
@@ -24,11 +27,16 @@ fn check(page: &PageEvidence, findings: &mut Findings<'_>) {
     for registration in accepted(page) {
         for (meant, others) in MEANT.into_iter().filter(|(meant, _)| !registration.has(meant)) {
             if let Some(given) = others.iter().find(|name| registration.has(name)) {
-                say_of(findings, registration, format!("The browser ignores `{given}`, and the tool has no `{meant}`."))
-                    .fix(format!("Rename `{given}` to `{meant}`."));
+                say_of(
+                    findings,
+                    registration,
+                    format!("The browser ignores `{given}`, and the tool has no `{meant}`."),
+                )
+                .fix(format!("Rename `{given}` to `{meant}`."));
             }
         }
-        let is_lost = |name: &&str| registration.has(name) && !registration.options.iter().any(|option| option == name);
+        let is_lost =
+            |name: &&str| registration.has(name) && !registration.options.iter().any(|option| option == name);
         for name in ["signal", "exposedTo"].into_iter().filter(is_lost) {
             say_of(findings, registration, format!("`{name}` is part of the tool, where it has no effect."))
                 .fix(format!("Pass it as an option: `registerTool(tool, {{ {name} }})`."));

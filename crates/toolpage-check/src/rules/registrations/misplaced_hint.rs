@@ -16,8 +16,14 @@ pub const RULE: Rule = Rule {
 
 fn check(page: &PageEvidence, findings: &mut Findings<'_>) {
     for registration in accepted(page) {
-        for hint in HINTS.into_iter().filter(|hint| registration.has(hint) && registration.hint(hint).is_none()) {
-            say_of(findings, registration, format!("`{hint}` is outside `annotations`, where it has no effect."));
+        for hint in
+            HINTS.into_iter().filter(|hint| registration.has(hint) && registration.hint(hint).is_none())
+        {
+            say_of(
+                findings,
+                registration,
+                format!("`{hint}` is outside `annotations`, where it has no effect."),
+            );
         }
     }
 }

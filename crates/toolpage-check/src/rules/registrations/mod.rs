@@ -1,19 +1,35 @@
 //! Rules about how scripts register tools. Their fixtures are in `tests/check/`, since they need a browser.
 
-group!("Registration":
-    refused_registration,
-    older_api,
-    misplaced_hint,
-    unknown_hint,
-    misnamed_member,
-    options_as_signal,
-    loose_exposure,
-    exposed_action,
-    tool_on_window,
-    late_tool,
-    tool_churn,
-    unknown_event,
-);
+mod exposed_action;
+mod late_tool;
+mod loose_exposure;
+mod misnamed_member;
+mod misplaced_hint;
+mod older_api;
+mod options_as_signal;
+mod refused_registration;
+mod tool_churn;
+mod tool_on_window;
+mod unknown_event;
+mod unknown_hint;
+
+pub const GROUP: crate::Group = crate::Group {
+    title: "Registration",
+    rules: &[
+        &refused_registration::RULE,
+        &older_api::RULE,
+        &misplaced_hint::RULE,
+        &unknown_hint::RULE,
+        &misnamed_member::RULE,
+        &options_as_signal::RULE,
+        &loose_exposure::RULE,
+        &exposed_action::RULE,
+        &tool_on_window::RULE,
+        &late_tool::RULE,
+        &tool_churn::RULE,
+        &unknown_event::RULE,
+    ],
+};
 
 use crate::evidence::PageEvidence;
 use crate::seen::Registration;

@@ -17,7 +17,9 @@ fn replacement(shape: &str) -> Option<&'static str> {
     Some(match shape {
         "navigator.modelContext" | "window.modelContext" => "Use `document.modelContext`.",
         "provideContext" => "Call `document.modelContext.registerTool` for each tool.",
-        "clearContext" | "unregisterTool" => "Pass `{ signal }` to `registerTool`, and abort it to remove the tool.",
+        "clearContext" | "unregisterTool" => {
+            "Pass `{ signal }` to `registerTool`, and abort it to remove the tool."
+        }
         "requestUserInteraction" => "Ask in the page itself. `execute` is given only `{ signal }`.",
         "navigator.modelContextTesting" => "Use `getTools` and `executeTool` of `document.modelContext`.",
         "executeTool with JSON text" => "Pass the input as an object.",
@@ -30,7 +32,10 @@ fn replacement(shape: &str) -> Option<&'static str> {
 fn check(page: &PageEvidence, findings: &mut Findings<'_>) {
     for used in page.frames.iter().flat_map(|frame| &frame.seen.shapes).filter(|used| !used.has_alternative) {
         if let Some(fix) = replacement(&used.shape) {
-            findings.say(format!("The page uses {}, which WebMCP no longer has.", used.shape)).at(&used.place).fix(fix);
+            findings
+                .say(format!("The page uses {}, which WebMCP no longer has.", used.shape))
+                .at(&used.place)
+                .fix(fix);
         }
     }
 }

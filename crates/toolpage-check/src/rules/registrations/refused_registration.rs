@@ -26,22 +26,31 @@ fn check(page: &PageEvidence, findings: &mut Findings<'_>) {
         for registration in &frame.seen.registrations {
             let Some(refusal) = &registration.refusal else { continue };
             let words = refusal.message.rsplit("'ModelContext': ").next().unwrap_or_default();
-            let finding = say_of(findings, registration, format!("The browser refused this tool: {}", quote(words)));
+            let finding =
+                say_of(findings, registration, format!("The browser refused this tool: {}", quote(words)));
             fix(registration, refusal).into_iter().for_each(|fix| _ = finding.fix(fix));
         }
     }
 }
 
 fn fix(registration: &Registration, refusal: &Refusal) -> Option<String> {
-    let misnamed = OTHER_NAMES_FOR_EXECUTE.into_iter().find(|name| registration.has(name) && !registration.has("execute"));
+    let misnamed = OTHER_NAMES_FOR_EXECUTE
+        .into_iter()
+        .find(|name| registration.has(name) && !registration.has("execute"));
     let reason = refusal.message.to_lowercase();
     let fix = match &*refusal.kind {
         "TypeError" if let Some(name) = misnamed => return Some(format!("Rename `{name}` to `execute`.")),
         "TypeError" if reason.contains("schema") => "Give the schema as a plain object that has a JSON form.",
-        "SecurityError" if !registration.exposed_to.is_empty() => "List whole https origins in `exposedTo`. It takes no `*`.",
-        "InvalidStateError" if !is_tool_name(&registration.name) => "Use 1 to 128 letters, digits, `_`, `-` and `.` in the name.",
+        "SecurityError" if !registration.exposed_to.is_empty() => {
+            "List whole https origins in `exposedTo`. It takes no `*`."
+        }
+        "InvalidStateError" if !is_tool_name(&registration.name) => {
+            "Use 1 to 128 letters, digits, `_`, `-` and `.` in the name."
+        }
         "InvalidStateError" if reason.contains("description") => "Give it a description.",
-        "InvalidStateError" => "Register each name once. To replace a tool, first abort the `signal` that it was registered with.",
+        "InvalidStateError" => {
+            "Register each name once. To replace a tool, first abort the `signal` that it was registered with."
+        }
         _ => return None,
     };
     Some(fix.to_owned())

@@ -19,7 +19,11 @@ pub const RULE: Rule = Rule {
 fn check(page: &PageEvidence, findings: &mut Findings<'_>) {
     for registration in accepted(page).filter(|registration| registration.may_change_state()) {
         if let Some(path) = &registration.global {
-            say_of(findings, registration, format!("It is not read-only, and any script can run it through {}.", quote(path)));
+            say_of(
+                findings,
+                registration,
+                format!("It is not read-only, and any script can run it through {}.", quote(path)),
+            );
         }
     }
 }

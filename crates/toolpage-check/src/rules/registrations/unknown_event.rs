@@ -24,7 +24,9 @@ fn check(page: &PageEvidence, findings: &mut Findings<'_>) {
         for listener in listeners.iter().filter(|listener| !EVENTS.contains(&&*listener.shape)) {
             // Beside the right name, it is there for an older polyfill.
             if !closest(&listener.shape, EVENTS).is_some_and(is_heard) {
-                findings.say(format!("`modelContext` has no event {}.", quote(&listener.shape))).at(&listener.place);
+                findings
+                    .say(format!("`modelContext` has no event {}.", quote(&listener.shape)))
+                    .at(&listener.place);
             }
         }
     }

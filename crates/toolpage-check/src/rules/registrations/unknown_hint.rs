@@ -32,11 +32,19 @@ fn check(page: &PageEvidence, findings: &mut Findings<'_>) {
         for (name, value) in registration.hints.iter().filter(|(_, value)| value != "false") {
             if HINTS.contains(&&**name) {
                 if value == "string" {
-                    say_of(findings, registration, format!("`{name}` is a string, and even \"false\" counts as true."));
+                    say_of(
+                        findings,
+                        registration,
+                        format!("`{name}` is a string, and even \"false\" counts as true."),
+                    );
                 }
             } else if let Some(meant) = meant(name).filter(|meant| registration.hint(meant).is_none()) {
-                say_of(findings, registration, format!("WebMCP has no hint {}, and ignores it.", quote(name)))
-                    .fix(format!("Use `{meant}`."));
+                say_of(
+                    findings,
+                    registration,
+                    format!("WebMCP has no hint {}, and ignores it.", quote(name)),
+                )
+                .fix(format!("Use `{meant}`."));
             }
         }
     }
