@@ -31,7 +31,8 @@ test('a folder: every page, with findings at the lines of its files', async (t) 
   assert.deepEqual(
     findings.map(({ url, line, column, pages }) => [`${url}:${line}:${column}`, pages]),
     [
-      ['dist/a b.html:4:3', ['dist/a b.html']],
+      // Firefox points at a call's parenthesis.
+      [`dist/a b.html:4:${PLATFORM === 'firefox' ? 6 : 3}`, ['dist/a b.html']],
       ['dist/tools.js:2:5', ['dist/docs/index.html', 'dist/docs/other.html']],
     ],
   );

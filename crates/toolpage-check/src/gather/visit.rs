@@ -36,7 +36,7 @@ impl VisitError {
 
 pub struct Visitor<'a> {
     tour: &'a Tour,
-    pub timing: Timing,
+    timing: Timing,
     idle: Mutex<Vec<Page>>,
     /// For each script of the pages that were waited for, whether that wait has ever brought tools.
     waited: Mutex<HashMap<String, bool>>,
@@ -47,8 +47,7 @@ impl<'a> Visitor<'a> {
         Self { tour, timing, idle: Mutex::default(), waited: Mutex::default() }
     }
 
-    /// A tab for the caller to keep, or to give back.
-    pub async fn tab(&self) -> Result<Page, Error> {
+    async fn tab(&self) -> Result<Page, Error> {
         let idle = lock(&self.idle).pop().filter(|page| !page.is_closed());
         match idle {
             Some(page) => Ok(page),
@@ -61,13 +60,13 @@ impl<'a> Visitor<'a> {
         lock(&self.idle).drain(..).for_each(|page| page.close());
     }
 
-    /// Looks at `url`, going to no other origin than `kept_to`.
+    /// Looks at `url`, going to no other origin than `kept_to`. Only a page that a person named has none.
     pub async fn visit(&self, url: &Url, kept_to: Option<&str>) -> Result<PageEvidence, VisitError> {
         let page = self.tab().await?;
         let was_used = page.url() != "about:blank";
         match self.visit_in(page, url, kept_to).await {
             // The page before may have left the tab stuck.
-            Err(error) if was_used && !error.is_final() => {
+            Err(error) if was_used && !error.is_final() && !matches!(error, VisitError::Silent(_)) => {
                 self.visit_in(self.tour.tab().await?, url, kept_to).await
             }
             result => result,
@@ -81,7 +80,7 @@ impl<'a> Visitor<'a> {
         kept_to: Option<&str>,
     ) -> Result<PageEvidence, VisitError> {
         kept_to.into_iter().for_each(|origin| page.keep_to(origin));
-        let result = self.look(&page, url).await;
+        let result = self.look(&page, url, kept_to.is_none()).await;
         if result.as_ref().is_err_and(|error| !error.is_final()) {
             page.close()
         } else {
@@ -90,8 +89,8 @@ impl<'a> Visitor<'a> {
         result
     }
 
-    async fn look(&self, page: &Page, url: &Url) -> Result<PageEvidence, VisitError> {
-        page.visit(url, self.timing, false).await?;
+    async fn look(&self, page: &Page, url: &Url, is_named: bool) -> Result<PageEvidence, VisitError> {
+        page.visit(url, self.timing, is_named).await?;
         let evidence = self.observe(page).await?;
         let scripts = || {
             evidence
