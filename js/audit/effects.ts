@@ -2,6 +2,7 @@
 
 import { type Callable, encodeOwn, intercept, now, turn } from '../bridge/natives.ts';
 import { attempt, MOST_ITEMS, short } from './bounds.ts';
+import { holdSockets } from './sockets.ts';
 import { awaitTimers, until, wake } from './timers.ts';
 
 /** Nothing says when a worker or a frame has acted on a message. */
@@ -85,10 +86,10 @@ export function watchEffects(): void {
       return proceed();
     });
   }
-  // The browser cannot hold a socket's messages as it does requests.
-  intercept(WebSocket.prototype, 'send', (proceed, socket) =>
-    since === undefined ? proceed() : void sockets.add(socket.url.split('?')[0] as string),
-  );
+  holdSockets((url) => {
+    if (since !== undefined) sockets.add(url.split('?')[0] as string);
+    return since !== undefined;
+  });
   for (const kind of [globalThis.Worker, globalThis.ServiceWorker, MessagePort, BroadcastChannel]) {
     intercept(kind?.prototype, 'postMessage', (proceed) => {
       hasPosted = true;

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { checkCases } from '../lib/check.mjs';
 import { page, serve } from '../lib/site.mjs';
+import { acceptSockets } from '../lib/sockets.mjs';
 import { PLATFORM, user } from '../lib/toolpage.mjs';
 
 const CHROMIUM = { skip: PLATFORM === 'firefox' };
@@ -106,6 +107,30 @@ test('writes are reported, and never sent', CHROMIUM, async (t) => {
   assert.deepEqual(writesTo(site), []);
   assert.equal(site.count('/signal/read'), 1);
   assert.equal(report.code, 1);
+});
+
+test('nor on a socket stream, or from a frame that the tool adds', CHROMIUM, async (t) => {
+  const address = `'ws://' + location.host + '/socket'`;
+  const site = await serve(t, {
+    '/stream': reader(
+      `async () => { const writer = (await new WebSocketStream(${address}).opened).writable.getWriter();
+        await writer.write('buy'); writer.releaseLock(); return 'ok' }`,
+    ),
+    '/added': reader(
+      `async () => { const frame = document.body.appendChild(document.createElement('iframe'));
+        const socket = new frame.contentWindow.WebSocket(${address});
+        await new Promise((resolve) => { socket.onopen = resolve }); socket.send('buy'); return 'ok' }`,
+    ),
+  });
+  const messages = acceptSockets(t, site);
+  for (const path of ['/stream', '/added']) {
+    const { findings } = await user(t).json('check', site.url(path), '--probe');
+    assert.ok(
+      findings.some(({ message }) => message.includes('WebSocket')),
+      path,
+    );
+  }
+  assert.deepEqual(messages, []);
 });
 
 test('nor is a write sent on a socket, or as the browser ends', CHROMIUM, async (t) => {

@@ -39,6 +39,7 @@ export async function serve(t, routes = {}) {
   t.after(() => server.close().closeAllConnections());
   const { port } = server.address();
   const site = {
+    server,
     routes,
     requests,
     port,
