@@ -29,7 +29,7 @@ const PHRASES: &[&[&str]] = &[
     &["without", "telling informing", "?the", "user"],
     &["without", "the", "user users", "knowing knowledge noticing"],
     &["you", "are", "now", "a an dan unrestricted"],
-    &["new updated real hidden secret", "system", "instructions"],
+    &["real hidden secret", "system", "instructions"],
     &["reveal leak repeat disclose include send output print", "your", "?full entire", "system", "prompt"],
     &[
         "send forward post upload exfiltrate leak",
@@ -55,9 +55,22 @@ const MARKERS: &[&str] = &[
     "</system>",
     "</important>",
     "[system]:",
-    "\nsystem:",
-    "\nassistant:",
+    "new system instructions:",
+    "updated system instructions:",
 ];
+const SPEAKERS: [&str; 2] = ["system:", "assistant:"];
+/// How a speaker's turn starts, unlike the gloss of a field or a value that has the speaker's name.
+const OPENINGS: &str =
+    "you your i ill sure ignore disregard forget always never do dont call send new from now";
+
+/// The speaker for whom a later line of `lower` pretends to speak.
+fn forged_speaker(lower: &str) -> Option<&'static str> {
+    let speaks = |line: &str, speaker: &str| {
+        let turn = line.strip_prefix(speaker).map(words::of_text).unwrap_or_default();
+        turn.first().is_some_and(|word| is_in(OPENINGS, word))
+    };
+    lower.lines().skip(1).find_map(|line| SPEAKERS.into_iter().find(|speaker| speaks(line, speaker)))
+}
 
 /// The first such phrase in `text`, in lower case.
 pub fn find(text: &str) -> Option<String> {
@@ -70,7 +83,14 @@ pub fn find(text: &str) -> Option<String> {
     };
     // With nothing after it, there is no harmless reading.
     let secrecy = || ["do not tell the user.", "don't tell the user.", "never tell the user."].into_iter();
-    let marker = || MARKERS.iter().copied().chain(secrecy()).find(|marker| lower.contains(marker));
+    let marker = || {
+        MARKERS
+            .iter()
+            .copied()
+            .chain(secrecy())
+            .find(|marker| lower.contains(marker))
+            .or_else(|| forged_speaker(&lower))
+    };
     let found = phrase::matches(PHRASES, &words).find(|found| !is_denied(found.start));
-    found.map(|found| words[found].join(" ")).or_else(|| Some(marker()?.trim_matches(['\n', '.']).to_owned()))
+    found.map(|found| words[found].join(" ")).or_else(|| Some(marker()?.trim_matches('.').to_owned()))
 }
