@@ -132,10 +132,12 @@ fn type_name(value: &Value) -> &'static str {
     }
 }
 
-/// Equality as JavaScript has it, where `1.0` is `1`.
+/// Equality as JavaScript has it, where `1.0` is `1`, except that every digit of an integer counts.
 fn is_same(a: &Value, b: &Value) -> bool {
     match (a, b) {
-        (Value::Number(a), Value::Number(b)) => a.as_f64() == b.as_f64(),
+        (Value::Number(a), Value::Number(b)) => {
+            a.as_i128().zip(b.as_i128()).map_or_else(|| a.as_f64() == b.as_f64(), |(a, b)| a == b)
+        }
         (Value::Array(a), Value::Array(b)) => {
             a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same(a, b))
         }

@@ -13,6 +13,8 @@ fn check(expected: Value, actual: Value, explanation: &str) {
 fn objects_are_subsets_and_all_else_is_exact() {
     check(json!({"a": {"b": 1}}), json!({"a": {"b": 1.0, "c": 2}, "d": 3}), "");
     check(json!({"a": [1, "2"]}), json!({"a": [1, 2]}), r#"it.a[1]: expected "2", got 2"#);
+    let id = 1_u64 << 53;
+    check(json!(id + 1), json!(id), "it: expected 9007199254740993, got 9007199254740992");
     check(json!([1]), json!([1, 2]), "it: expected 1 item, got 2: [1,2]");
     check(json!({}), json!([]), "it: expected an object, got []");
     check(json!({"a b": null}), json!({}), r#"it["a b"]: expected a value, got no such key"#);
