@@ -51,8 +51,9 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 /// One-line JSON text in which every character can be seen. It stays the same JSON value.
 pub fn visible(json: &str) -> Cow<'_, str> {
     let hidden = |c| is_steering(c) || is_invisible(c);
-    if imitates_us(json) {
-        Cow::Owned(escape(&defuse(json, "\\u005b"), hidden).into_owned())
+    // GitHub's runner obeys `##[command]` anywhere in a line of a job's log.
+    if imitates_us(json) || json.contains("##[") {
+        Cow::Owned(escape(&defuse(json, "\\u005b").replace("##[", "##\\u005b"), hidden).into_owned())
     } else {
         escape(json, hidden)
     }
@@ -135,6 +136,11 @@ mod tests {
         let text = "a\n\u{2028}\u{e0041}\"";
         assert_eq!(quote(text), r#""a\n\u2028\udb40\udc41\"""#);
         assert_eq!(serde_json::from_str::<String>(&quote(text)).unwrap(), text);
+    }
+
+    #[test]
+    fn quoted_text_is_no_command_in_a_log() {
+        assert_eq!(quote("a ##[error]b"), r#""a ##\u005berror]b""#);
     }
 
     #[test]

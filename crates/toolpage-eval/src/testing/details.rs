@@ -1,6 +1,6 @@
 //! A case's calls in words, for the terminal and for JUnit.
 
-use toolpage_core::text::{clip, printable, visible};
+use toolpage_core::text::{clip, visible};
 
 use super::{CaseReport, Status, StepReport};
 use crate::matching::Mismatch;
@@ -13,7 +13,7 @@ impl CaseReport {
         let is_shown = |step: &&StepReport| self.status == Status::Failed || !step.notes.is_empty();
         let reason = self.reason.clone().filter(|_| self.steps.is_empty());
         let lines = reason.into_iter().chain(self.steps.iter().filter(is_shown).flat_map(StepReport::lines));
-        lines.map(|line| printable(&line).replace('\n', "\\n")).collect()
+        lines.map(|line| visible(&line.replace('\n', "\\n")).into_owned()).collect()
     }
 }
 
@@ -26,7 +26,7 @@ impl StepReport {
             Status::Skipped => "not run",
         };
         let input = self.input.as_ref().map(|input| format!(" {input}")).unwrap_or_default();
-        let mut lines = vec![format!("{word}  {}{}", self.tool, visible(&clip(&input, LONGEST_SHOWN_INPUT)))];
+        let mut lines = vec![format!("{word}  {}{}", self.tool, clip(&input, LONGEST_SHOWN_INPUT))];
         let differences = self.mismatches.iter().flat_map(|Mismatch { place, expected, actual }| {
             [place.clone(), format!("  expected: {expected}"), format!("  actual:   {actual}")]
         });

@@ -1,6 +1,6 @@
 //! An evaluation's results for a terminal.
 
-use toolpage_core::text::{clip, counted, printable};
+use toolpage_core::text::{clip, counted, visible};
 use toolpage_eval::evaluation::{CaseReport, Change, Grade, Report, percent};
 
 use crate::cli::output::Output;
@@ -11,7 +11,7 @@ const MOST_REASONS: usize = 3;
 
 /// Someone else's words on one line, so that they cannot pass for a line of ours.
 fn line(text: &str, chars: usize) -> String {
-    printable(&clip(text, chars)).replace(['\n', '\t'], " ")
+    visible(&clip(text, chars).replace(['\n', '\t'], " ")).into_owned()
 }
 
 fn case_lines(case: &CaseReport, runs: usize, output: &Output) -> Vec<String> {
