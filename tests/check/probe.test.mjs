@@ -109,9 +109,16 @@ test('writes are reported, and never sent', CHROMIUM, async (t) => {
   assert.equal(report.code, 1);
 });
 
-test('nor on a socket stream, or from a frame that the tool adds', CHROMIUM, async (t) => {
+test('nor on a socket stream, from a frame that the tool adds, or from a worker', CHROMIUM, async (t) => {
   const address = `'ws://' + location.host + '/socket'`;
   const site = await serve(t, {
+    '/socket.js': script(`const socket = new WebSocket(${address});
+      const opened = new Promise((resolve) => { socket.onopen = resolve });
+      onmessage = () => opened.then(() => { socket.send('buy'); postMessage('ok') })`),
+    '/worker': reader(
+      `() => new Promise((resolve) => { worker.onmessage = ({ data }) => resolve(data); worker.postMessage(1) })`,
+      { setup: `const worker = new Worker('/socket.js')` },
+    ),
     '/stream': reader(
       `async () => { const writer = (await new WebSocketStream(${address}).opened).writable.getWriter();
         await writer.write('buy'); writer.releaseLock(); return 'ok' }`,
@@ -123,10 +130,10 @@ test('nor on a socket stream, or from a frame that the tool adds', CHROMIUM, asy
     ),
   });
   const messages = acceptSockets(t, site);
-  for (const path of ['/stream', '/added']) {
+  for (const path of ['/stream', '/added', '/worker']) {
     const { findings } = await user(t).json('check', site.url(path), '--probe');
     assert.ok(
-      findings.some(({ message }) => message.includes('WebSocket')),
+      findings.some(({ message }) => /WebSocket/i.test(message)),
       path,
     );
   }

@@ -7,6 +7,17 @@ use toolpage_core::text::clip;
 
 const MOST_WRITES: usize = 100;
 const LONGEST_ADDRESS: usize = 300;
+/// The method of a request that stands for a worker's WebSocket message, and is never sent.
+const SOCKET_MESSAGE: &str = "WEBSOCKET";
+
+/// Runs first in a worker. The browser cannot hold a socket's messages, and a worker cannot learn in time that the
+/// guard has closed, so it sends none at all and shows the guard a request instead.
+pub(crate) fn worker_script() -> String {
+    format!(
+        "delete self.WebSocketStream; WebSocket.prototype.send = function () {{ \
+         fetch(origin + new URL(this.url).pathname, {{ method: '{SOCKET_MESSAGE}' }}).catch(() => {{}}) }}"
+    )
+}
 
 /// Sees each request before it is sent. Cloning gives another handle to the same guard.
 #[derive(Debug, Clone, Default)]
@@ -52,6 +63,6 @@ impl WriteGuard {
             let url = clip(url.split(['?', '#']).next().unwrap_or_default(), LONGEST_ADDRESS).into_owned();
             state.writes.insert(Write { method: clip(method, 20).into_owned(), url });
         }
-        !state.is_closed
+        !state.is_closed && method != SOCKET_MESSAGE
     }
 }

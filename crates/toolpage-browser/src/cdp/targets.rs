@@ -211,6 +211,12 @@ impl Targets {
     ) {
         if let Some(parent) = parent {
             if info.kind != "iframe" {
+                if self.write_guard.is_some() {
+                    let script = json!({"expression": crate::write_guard::worker_script()});
+                    self.link.send(Some(&session_id), "Runtime.evaluate", script);
+                    // It stays attached, since detaching would drop the script.
+                    return self.link.send(Some(&session_id), "Runtime.runIfWaitingForDebugger", json!({}));
+                }
                 self.link.send(Some(&session_id), "Runtime.runIfWaitingForDebugger", json!({}));
                 return self.link.send(
                     Some(&parent.id),
