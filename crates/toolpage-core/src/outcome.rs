@@ -88,6 +88,9 @@ fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Json>, D
 }
 
 impl Reply {
+    /// Starts the note on a value that breaks its tool's `outputSchema`.
+    pub const MISFIT: &str = "The value does not fit the tool's outputSchema: ";
+
     fn bare(outcome: Outcome) -> Self {
         Self {
             outcome,

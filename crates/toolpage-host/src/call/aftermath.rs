@@ -145,7 +145,6 @@ pub(super) fn judge(value: Json, tool: &Tool) -> Reply {
             .map_or_else(|| value.parse().ok(), |envelope| envelope.structured_content)?;
         schema.objections(&data)
     });
-    let notes =
-        objections.map(|objections| format!("The value does not fit the tool's outputSchema: {objections}"));
+    let notes = objections.map(|objections| format!("{}{objections}", Reply::MISFIT));
     Reply { notes: notes.into_iter().collect(), ..Reply::done(value) }
 }

@@ -16,14 +16,12 @@ pub const RULE: Rule = Rule {
     good: "outputSchema: { type: 'object', required: ['total'] },\nexecute: () => ({ total: 3 })",
 };
 
-const HOSTS_NOTE: &str = "The value does not fit the tool's outputSchema: ";
-
 fn check(evidence: &Evidence, findings: &mut Findings<'_>) {
     for probe in &evidence.probes {
         let mut notes =
             probe.fair_calls().flat_map(|call| call.reply.notes.iter().map(move |note| (call, note)));
         if let Some((call, objections)) =
-            notes.find_map(|(call, note)| Some((call, note.strip_prefix(HOSTS_NOTE)?)))
+            notes.find_map(|(call, note)| Some((call, note.strip_prefix(toolpage_core::Reply::MISFIT)?)))
         {
             say_of(
                 findings,
