@@ -1,0 +1,1 @@
+//! A local web page that shows a host's pages and calls.
