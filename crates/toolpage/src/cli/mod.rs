@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod config;
+mod desktop;
 mod failure;
 mod output;
 mod prompt;

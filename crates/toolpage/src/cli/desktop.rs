@@ -1,0 +1,29 @@
+//! Shows an address in the person's own browser.
+
+use std::process::Stdio;
+
+/// Asks the default browser to open `url`, if there is a display. It does not wait and may come to nothing, so
+/// the caller also gives the person the address.
+pub fn open_in_browser(url: &str) {
+    if !has_display() {
+        return;
+    }
+    let launchers = open::commands(url);
+    // Some launchers last as long as the browser does.
+    std::thread::spawn(move || {
+        launchers.into_iter().find_map(|mut launcher| {
+            // Ctrl-C is for us, and must not close the person's browser.
+            #[cfg(unix)]
+            std::os::unix::process::CommandExt::process_group(&mut launcher, 0);
+            // Our own streams may carry MCP.
+            launcher.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).status().ok()
+        })
+    });
+}
+
+/// With no display, a launcher would start a text browser in our terminal.
+fn has_display() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(any(windows, target_os = "macos"))
+        || ["DISPLAY", "WAYLAND_DISPLAY", "WSL_DISTRO_NAME"].into_iter().any(is_set)
+}
