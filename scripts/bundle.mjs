@@ -86,6 +86,17 @@ const BUNDLES = [
     output: 'crates/toolpage-site/assets/runtime.js',
     options: { format: 'esm' },
   },
+  {
+    entry: 'js/inspector/main.ts',
+    output: 'crates/toolpage-inspect/assets/inspector.js',
+    options: { format: 'esm' },
+  },
+  { entry: 'js/inspector/style/main.css', output: 'crates/toolpage-inspect/assets/inspector.css' },
+  {
+    entry: 'js/inspector/index.html',
+    output: 'crates/toolpage-inspect/assets/index.html',
+    options: { loader: { '.html': 'copy' }, outdir: '.' },
+  },
   ...polyfill('js/polyfill/main.ts', 'polyfill', POLYFILL_CAPTURED),
   ...polyfill('js/polyfill/core.ts', 'polyfill-core', POLYFILL_CORE_CAPTURED),
 ];

@@ -1,0 +1,113 @@
+// Trying the chosen tool: what was typed for it, the host's verdict on that, Run and Cancel.
+import type { Call } from './api.ts';
+import { reviewButton } from './approvals.ts';
+import { outcomeBadge } from './call-detail.ts';
+import { fill, h, part, whenChanged } from './dom.ts';
+import { editor } from './editor.ts';
+import { indent } from './json.ts';
+import { act, ask, reasonOf } from './server.ts';
+import { change, currentPage, currentTool, isOpen, onChange, state } from './state.ts';
+import { duration, visible } from './text.ts';
+
+/** By page and tool. Both outlive the tool, which may come back. */
+const drafts = new Map<string, string>();
+const lastRuns = new Map<string, number>();
+/** Counts the drafts that were put in from outside the editor. */
+let handedIn = 0;
+
+const keyOf = (page: string | undefined, tool: string | undefined) => `${page} ${tool}`;
+const currentKey = () => keyOf(currentPage()?.handle, currentTool()?.name);
+const lastRun = () => state.calls.get(lastRuns.get(currentKey()) ?? 0);
+
+export async function run(page: string, tool: string, input: string) {
+  const started = await act('/api/run', { page, tool, input });
+  if (!started) return;
+  lastRuns.set(keyOf(page, tool), started.id);
+  change({ chosenCall: started.id });
+}
+
+/** Puts a past call's input in its tool's form. */
+export function edit({ page, tool, input }: Call) {
+  drafts.set(keyOf(page, tool), indent(input));
+  handedIn++;
+  change({ chosenPage: page, chosenTool: tool });
+  requestAnimationFrame(() => part('run').focus());
+}
+
+function drawLastRun(call: Call | undefined) {
+  const cancel = part('cancel');
+  if (document.activeElement === cancel && !(call && isOpen(call))) part('run').focus();
+  cancel.hidden = !call || !isOpen(call);
+  fill(
+    part('last-run'),
+    call && outcomeBadge(call),
+    call?.outcome === 'waiting' && reviewButton(),
+    call?.duration !== undefined && h('span', { class: 'muted' }, duration(call.duration)),
+  );
+}
+
+export function startRunner() {
+  const form = part<HTMLFormElement>('tool');
+  const input = editor(() => {
+    drafts.set(currentKey(), input.read().text);
+    validate();
+  });
+  const [toolChanged, schemaChanged, runChanged] = [whenChanged(), whenChanged(), whenChanged()];
+  let isValidating = false;
+  let isVerdictStale = false;
+
+  function request() {
+    const [page, tool] = [currentPage()?.handle, currentTool()?.name];
+    return page && tool ? { page, tool, input: input.read().text.trim() || '{}' } : undefined;
+  }
+
+  async function verdict() {
+    const [body, { problem }] = [request(), input.read()];
+    return problem ?? (body && ask('/api/validate', body).then(({ problem }) => problem, reasonOf));
+  }
+
+  /** One request at a time, and only the verdict on the latest text is shown. */
+  async function validate() {
+    isVerdictStale = true;
+    if (isValidating) return;
+    isValidating = true;
+    let problem: string | null | undefined;
+    while (isVerdictStale) {
+      isVerdictStale = false;
+      problem = await verdict();
+    }
+    isValidating = false;
+    // A form that nobody has touched is unfinished, not wrong.
+    part('validity').className = problem ? (drafts.has(currentKey()) ? 'bad' : 'muted') : 'good';
+    part('json').ariaInvalid = String(Boolean(problem));
+    fill(
+      part('validity'),
+      visible(problem ?? (currentTool()?.schemaProblem ? 'Not checked.' : 'The input is valid.')),
+    );
+  }
+
+  // Input that the schema refuses is still sent: the timeline then shows what an agent would be told.
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const body = request();
+    if (body && !input.read().problem) run(body.page, body.tool, body.input);
+  };
+  form.onkeydown = (event) => {
+    if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    form.requestSubmit();
+  };
+  part('cancel').onclick = () => act('/api/cancel', { id: lastRun()?.id ?? 0 });
+
+  onChange(() => {
+    const tool = currentTool();
+    runChanged([lastRun()], () => drawLastRun(lastRun()));
+    if (!tool) return;
+    toolChanged([tool, handedIn], () => {
+      schemaChanged([currentKey(), JSON.stringify(tool.inputSchema), handedIn], () =>
+        input.load(tool.inputSchema, drafts.get(currentKey())),
+      );
+      validate();
+    });
+  });
+}
