@@ -102,14 +102,14 @@ impl Browser {
         } else {
             Arc::new(Targets::new(link.clone(), setup))
         };
-        let receiver = protocol.clone();
+        let (receiver, reports_errors) = (protocol.clone(), setup.reports_errors);
         let receive = move |message: &[u8]| receiver.receive(message);
         let carry: BoxFuture<'static, ()> = match channel {
-            Channel::Pipe(commands, replies) => Box::pin(async {
+            Channel::Pipe(commands, replies) => Box::pin(async move {
                 let write = async { (pipe::write(commands, outgoing).await, std::future::pending().await).1 };
                 tokio::select! {
                     biased;
-                    _ = pipe::read(replies, cdp::is_noise, receive) => {}
+                    _ = pipe::read(replies, |method| cdp::is_noise(method, reports_errors), receive) => {}
                     () = write => {}
                 }
             }),

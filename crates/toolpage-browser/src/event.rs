@@ -58,6 +58,8 @@ pub enum Event {
     PopupRequested,
     /// A tab that the page opened, which waits for [`start`](crate::TabControl::start).
     Popup { tab: Tab },
+    /// A script logged an error, or threw one that nothing caught. The words are the page's.
+    Erred { text: String, is_uncaught: bool },
     /// The tab's renderer has died.
     Crashed,
     /// The tab or the browser has closed. This is the last event.

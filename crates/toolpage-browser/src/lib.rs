@@ -32,6 +32,10 @@ pub struct TabSetup {
     pub bypasses_service_workers: bool,
     /// Sees every request of the whole browser, so it is only for one that nobody else uses.
     pub write_guard: Option<WriteGuard>,
+    /// Gives [`Event::Erred`], at the cost of reading all that a page logs.
+    pub reports_errors: bool,
+    /// Requests of every kind to this port give an [`Event::RequestHeld`].
+    pub held_port: Option<u16>,
 }
 
 /// `length` letters and digits that nobody can guess, at five bits each.

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use futures_util::future::BoxFuture;
 use serde_json::Value;
 use toolpage_core::permissions::Container;
@@ -25,6 +26,12 @@ pub trait TabControl: Send + Sync {
 
     /// Starts a navigation, whose course arrives as events. Fails only if the browser will not try.
     fn navigate(&self, url: &str) -> Sent<()>;
+
+    /// Loads the page again, likewise.
+    fn reload(&self) -> Sent<()>;
+
+    /// What its window shows, as a JPEG.
+    fn picture(&self) -> Sent<Vec<u8>>;
 
     /// Leaves the current page as the only one to go back to, without the blank one that the tab began with.
     fn forget_history(&self);
@@ -53,6 +60,21 @@ pub trait TabControl: Send + Sync {
 
     /// Stops watching the tab, and leaves it open.
     fn release(&self);
+}
+
+/// A screenshot, as both protocols give it.
+#[derive(serde::Deserialize)]
+pub(crate) struct Picture {
+    data: String,
+}
+
+impl Picture {
+    /// Out of 100.
+    pub const QUALITY: u8 = 85;
+
+    pub fn bytes(self) -> Result<Vec<u8>, Error> {
+        BASE64_STANDARD.decode(self.data).map_err(|error| Error::script(&error.to_string()))
+    }
 }
 
 impl fmt::Debug for dyn TabControl {

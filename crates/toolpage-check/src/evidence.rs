@@ -92,6 +92,14 @@ pub struct Evidence {
     pub time: u64,
 }
 
+impl Evidence {
+    /// Of one page, now.
+    pub fn of_page(page: PageEvidence) -> Self {
+        let time = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        Self { pages: vec![page], time, ..Self::default() }
+    }
+}
+
 /// Whether `url` is on this machine, and so is a site under development.
 pub(crate) fn is_loopback(url: &Url) -> bool {
     match url.host() {

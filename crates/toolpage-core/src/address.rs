@@ -24,6 +24,9 @@ pub enum AddressError {
     /// The policy lists other origins.
     #[error("{0} is not an allowed origin. A person can allow it with --allow-origin.")]
     NotAllowed(String),
+    /// It has the inspector's port.
+    #[error("{0} has the port of Toolpage's inspector, which is for a person alone, so it is refused.")]
+    Inspector(String),
 }
 
 /// Reads an http or https URL. Without a scheme, local names and IP addresses get http and the rest https.

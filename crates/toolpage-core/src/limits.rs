@@ -46,6 +46,12 @@ pub const CALLS_IN_FLIGHT: usize = 1_024;
 pub const KEPT_RESULTS: usize = 256;
 /// The size of those results together.
 pub const KEPT_RESULT_BYTES: usize = 128 * MIB;
+/// The calls in an inspector's timeline.
+pub const INSPECTED_CALLS: usize = 10_000;
+/// Their long inputs and results together. Past it, the oldest keep only their start.
+pub const INSPECTED_BYTES: usize = 128 * MIB;
+/// One request to an inspector, which may hold the largest input as a string.
+pub const INSPECTOR_REQUEST_BYTES: usize = 4 * INPUT_BYTES;
 /// How long a call waits for a person.
 pub const APPROVAL_WAIT: Duration = Duration::from_secs(10 * 60);
 /// How long the background host keeps a page that nobody uses.

@@ -22,6 +22,9 @@ pub struct Policy {
     pub debugging_tools: bool,
     /// If not empty, the only origins whose pages load.
     pub allowed_origins: Vec<String>,
+    /// The inspector's port. It is refused on every host, since any name can be made to lead to loopback.
+    #[serde(skip)]
+    pub closed_port: Option<u16>,
 }
 
 /// A standing approval for one tool of one origin, written `ORIGIN=TOOL`.
@@ -84,11 +87,20 @@ impl Policy {
         self.allowed_origins.is_empty() || self.allowed_origins.iter().any(|allowed| allowed == origin)
     }
 
-    /// Whether a document may be loaded from `url`.
-    pub fn check_url(&self, url: &Url) -> Result<(), AddressError> {
+    /// Whether a request of any kind may be sent to `url`.
+    pub fn check_request(&self, url: &Url) -> Result<(), AddressError> {
         if is_link_local(url) {
             return Err(AddressError::LinkLocal(url.to_string()));
         }
+        if self.closed_port.is_some() && url.port() == self.closed_port {
+            return Err(AddressError::Inspector(origin_of(url)));
+        }
+        Ok(())
+    }
+
+    /// Whether a document may be loaded from `url`.
+    pub fn check_url(&self, url: &Url) -> Result<(), AddressError> {
+        self.check_request(url)?;
         let origin = origin_of(url);
         if self.allows_origin(&origin) { Ok(()) } else { Err(AddressError::NotAllowed(origin)) }
     }

@@ -51,6 +51,8 @@ pub(crate) fn setup(options: &Options, audit: Option<Audit>) -> TabSetup {
             }
         },
         write_guard: audit.and_then(|audit| audit.write_guard),
+        reports_errors: options.policy.closed_port.is_some(),
+        held_port: options.policy.closed_port,
         // Only a browser with a past can have a refused origin's worker.
         bypasses_service_workers: !options.policy.allowed_origins.is_empty()
             && (options.launch.profile.is_some() || options.launch.running.is_some()),

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use http_body_util::Full;
 use hyper::body::{Bytes, Incoming};
-use hyper::header::{CACHE_CONTROL, CONTENT_TYPE, HOST, LOCATION};
+use hyper::header::{CACHE_CONTROL, CONTENT_TYPE, LOCATION};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper::{Method, Request, Response, StatusCode};
@@ -23,6 +23,7 @@ use toolpage_query::manifest::{LINKED, WELL_KNOWN, format_of};
 use url::Url;
 
 use crate::Error;
+use crate::serving::own_host;
 
 /// A running server. Dropping it stops it.
 pub(crate) struct Folder {
@@ -138,10 +139,7 @@ async fn answer(
     root: Arc<Root>,
     port: u16,
 ) -> Result<Response<Full<Bytes>>, Infallible> {
-    // Any other name means that a site has pointed its own DNS at this machine.
-    let host =
-        request.headers().get(HOST).and_then(|host| host.to_str().ok()?.strip_suffix(&format!(":{port}")));
-    let response = if !matches!(host, Some("127.0.0.1" | "localhost")) {
+    let response = if own_host(request.headers(), port).is_none() {
         Err(StatusCode::FORBIDDEN)
     } else if !matches!(*request.method(), Method::GET | Method::HEAD) {
         Err(StatusCode::METHOD_NOT_ALLOWED)

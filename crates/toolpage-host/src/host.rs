@@ -17,7 +17,8 @@ use crate::log::Log;
 use crate::page::{Needs, Surroundings};
 use crate::site::locate;
 use crate::{
-    BrowserError, Call, Error, Handles, LoadFailure, Options, Page, Target, Timing, lock, random_name,
+    BrowserError, Call, Error, Handles, LoadFailure, Options, Page, Target, Timing, Watcher, lock,
+    random_name,
 };
 
 /// Opens pages in one browser, which starts when it is first needed. Cloning gives another handle to the same host.
@@ -91,7 +92,7 @@ impl Shared {
         Ok(Opening(self))
     }
 
-    fn register(&self, page: &Page) -> Result<(), Error> {
+    fn register(&self, page: &Page, target: Option<&Target>) -> Result<(), Error> {
         let mut pages = self.pages();
         pages.last_handle += 1;
         page.set_handle(match &self.options.handles {
@@ -100,35 +101,47 @@ impl Shared {
             Handles::Unguessable => format!("@{}", random_name(26)),
         });
         pages.open.push(page.clone());
+        self.calls.watcher.iter().for_each(|watcher| watcher.page_opened(page, target));
         Ok(())
     }
 
     /// Gives a handle to a tab that a call opened.
     pub fn take_in(&self, page: &Page) -> Result<(), Error> {
         let _place = self.reserve()?;
-        self.register(page)
+        self.register(page, None)
     }
 }
 
 impl Host {
     /// Makes a host. It fails only if the log cannot be opened.
     pub fn new(options: Options) -> Result<Self, Error> {
-        Self::with(options, None)
+        Self::with(options, None, None)
     }
 
     /// A host whose pages keep a record for [`Page::audit`]. A `write_guard` sees all that its browser sends.
     pub fn auditing(options: Options, write_guard: Option<WriteGuard>) -> Result<Self, Error> {
-        Self::with(options, Some(Audit { write_guard }))
+        Self::with(options, Some(Audit { write_guard }), None)
     }
 
-    fn with(options: Options, audit: Option<Audit>) -> Result<Self, Error> {
+    /// An auditing host that tells `watcher` of its pages and calls, and of those of the hosts kept apart from it.
+    /// Neither its pages nor its callers can reach `port`, where the watcher shows them.
+    pub fn watched(mut options: Options, watcher: Arc<dyn Watcher>, port: u16) -> Result<Self, Error> {
+        options.policy.closed_port = Some(port);
+        Self::with(options, Some(Audit { write_guard: None }), Some(watcher))
+    }
+
+    fn with(
+        options: Options,
+        audit: Option<Audit>,
+        watcher: Option<Arc<dyn Watcher>>,
+    ) -> Result<Self, Error> {
         let log = options.log.as_deref().map(Log::open).transpose()?;
         let browser = BrowserSlot::new(&options, audit);
         Ok(Self(Arc::new(Shared {
             web: Arc::new(Web::new(options.launch.environment.clone())),
             options,
             browser,
-            calls: Calls::new(log.map(Arc::new)),
+            calls: Calls::new(log.map(Arc::new), watcher),
             callers: None,
             context: tokio::sync::Mutex::default(),
             pages: Mutex::default(),
@@ -148,7 +161,7 @@ impl Host {
             options: Options { handles: Handles::Unguessable, ..options.clone() },
             browser: browser.clone(),
             web: web.clone(),
-            calls: Calls::new(calls.log.clone()),
+            calls: Calls::new(calls.log.clone(), calls.watcher.clone()),
             callers: Some(callers),
             context: tokio::sync::Mutex::default(),
             pages: Mutex::default(),
@@ -164,7 +177,7 @@ impl Host {
         } else {
             self.open_site(target, timing).await?
         };
-        self.0.register(&page)?;
+        self.0.register(&page, Some(target))?;
         Ok(page)
     }
 
@@ -202,7 +215,7 @@ impl Host {
     pub(crate) async fn open_blank(&self, site: &Reached) -> Result<Page, Error> {
         let _place = self.0.reserve()?;
         let page = self.blank_page(&site.policy, &site.folder).await?;
-        self.0.register(&page).map(|()| page)
+        self.0.register(&page, None).map(|()| page)
     }
 
     /// Serves `target` if it is local.
@@ -244,7 +257,7 @@ impl Host {
         let silent = |_| Error::Load { url: url.to_string(), failure: LoadFailure::Timeout(timing.timeout) };
         tokio::time::timeout(timing.timeout, ready).await.map_err(silent)??;
         page.tools(timing).await?;
-        self.0.register(&page)?;
+        self.0.register(&page, Some(target))?;
         Ok(page)
     }
 

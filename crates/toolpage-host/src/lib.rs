@@ -14,9 +14,11 @@ mod host;
 mod log;
 mod options;
 mod page;
+pub mod serving;
 mod site;
 mod target;
 mod tour;
+mod watcher;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -28,7 +30,7 @@ pub use fetch::{FetchError, FetchFailure};
 pub use home::Home;
 pub use host::{Callers, Host};
 pub use options::{Approval, CallOptions, Handles, Options, RuntimeChoice, Timing};
-pub use page::{AuditStep, FrameAudit, News, Page};
+pub use page::{AuditStep, FrameAudit, News, Outline, Page};
 pub use site::ManifestError;
 pub use target::Target;
 pub use toolpage_browser::{
@@ -36,6 +38,7 @@ pub use toolpage_browser::{
     random_name,
 };
 pub use tour::Tour;
+pub use watcher::{Conclusion, Watcher};
 
 /// Locks a mutex whose data is valid at every step, so that a panic elsewhere need not spread.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

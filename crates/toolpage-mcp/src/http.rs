@@ -3,23 +3,18 @@
 use std::convert::Infallible;
 use std::net::SocketAddr;
 use std::sync::{Arc, Mutex, OnceLock, Weak};
-use std::time::Duration;
 
 use http_body_util::combinators::BoxBody;
 use http_body_util::{BodyExt, Full};
 use hyper::body::{Bytes, Incoming};
-use hyper::header::{AUTHORIZATION, HeaderValue, WWW_AUTHENTICATE};
-use hyper::server::conn::http1;
-use hyper::service::service_fn;
+use hyper::header::{HeaderValue, WWW_AUTHENTICATE};
 use hyper::{Request, Response, StatusCode};
-use hyper_util::rt::{TokioIo, TokioTimer};
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 use tokio::net::TcpListener;
-use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use toolpage_core::limits;
-use toolpage_core::names::digest;
+use toolpage_host::serving::{Token, serve};
 use toolpage_host::{Callers, Host, lock};
 
 use crate::client::Client;
@@ -147,40 +142,22 @@ impl HttpServer {
         let callers = self.callers.clone();
         let server = move || Ok(Server::new(callers.clone().for_connection(), CancellationToken::new()));
         let service = StreamableHttpService::new(server, Arc::new(sessions), self.config());
-        let token: Arc<str> = digest(&self.http.token, 32).into();
-        let mut connections = JoinSet::new();
-        loop {
-            while connections.try_join_next().is_some() {}
-            let Ok((stream, _)) = self.listener.accept().await else {
-                // Out of descriptors, most likely, which trying again at once would not help.
-                tokio::time::sleep(Duration::from_millis(50)).await;
-                continue;
-            };
-            let _ = stream.set_nodelay(true);
-            let (service, token) = (service.clone(), token.clone());
-            let answer = service_fn(move |request| answer(request, service.clone(), token.clone()));
-            connections.spawn(
-                http1::Builder::new().timer(TokioTimer::new()).serve_connection(TokioIo::new(stream), answer),
-            );
-        }
+        let token = Token::new(&self.http.token);
+        serve(self.listener, move |request| answer(request, service.clone(), token.clone())).await
     }
 }
 
 async fn answer(
     request: Request<Incoming>,
     service: StreamableHttpService<Server, LocalSessionManager>,
-    token_digest: Arc<str>,
+    token: Token,
 ) -> Result<Response<BoxBody<Bytes, Infallible>>, Infallible> {
     let refuse = |status, words: &'static str| {
         let mut response = Response::new(Full::from(words).boxed());
         *response.status_mut() = status;
         response
     };
-    let borne = request.headers().get(AUTHORIZATION).and_then(|header| header.to_str().ok()?.split_once(' '));
-    // Digests are compared, so the time that it takes says nothing of the token.
-    if !borne.is_some_and(|(scheme, token)| {
-        scheme.eq_ignore_ascii_case("bearer") && digest(token.trim(), 32) == *token_digest
-    }) {
+    if !token.is_borne_by(request.headers()) {
         let mut response =
             refuse(StatusCode::UNAUTHORIZED, "Send the server's token as `Authorization: Bearer TOKEN`.\n");
         response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));

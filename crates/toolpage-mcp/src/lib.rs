@@ -17,6 +17,7 @@ mod streams;
 use toolpage_host::{Target, Timing};
 
 pub use http::{HttpOptions, HttpServer};
+pub use listing::cost;
 pub use stdio::serve_stdio;
 
 /// How a server treats its clients.

@@ -37,6 +37,11 @@ fn line(tool: &Tool) -> String {
     format!("{line} {}", quote(&tool.description))
 }
 
+/// The characters that a tool's definition takes in a list that a model reads.
+pub fn cost(tool: &Tool) -> usize {
+    line(tool).chars().count()
+}
+
 fn names<'a>(all: impl ExactSizeIterator<Item = &'a str>) -> String {
     let (total, mut used) = (all.len(), 0);
     let fits = |name: &&str| {

@@ -21,6 +21,7 @@ pub(crate) struct Contexts {
     pub(super) script_name: String,
     pub(super) script: String,
     write_guard: Option<WriteGuard>,
+    pub(super) reports_errors: bool,
     state: Mutex<State>,
 }
 
@@ -68,6 +69,7 @@ impl Contexts {
             script_name,
             script,
             write_guard: setup.write_guard.clone(),
+            reports_errors: setup.reports_errors,
             state: Mutex::default(),
         })
     }
@@ -106,6 +108,12 @@ impl Contexts {
         let frame: FrameId = text(&params["context"]).into();
         match module {
             "script" => self.script_event(name, &mut params, frame),
+            "log" if params["level"] == "error" => {
+                let is_uncaught = params["type"] == "javascript";
+                let erred = Event::Erred { text: text(&params["text"]), is_uncaught };
+                self.deliver(params["source"]["context"].as_str()?, [erred])
+            }
+            "log" => None,
             // Nobody is there to type a password, so the page gets the server's refusal.
             "network" if name == "authRequired" => {
                 let cancel = serde_json::json!({"request": params["request"]["request"], "action": "cancel"});

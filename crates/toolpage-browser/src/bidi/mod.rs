@@ -53,8 +53,10 @@ impl Protocol for Arc<Contexts> {
     fn follow_tabs(&self, _is_ours: bool) -> Sent<()> {
         let order = |method, params| self.link.order(None, method, params);
         let channel = json!([{"type": "channel", "value": {"channel": "toolpage"}}]);
+        let events: Vec<_> =
+            EVENTS.into_iter().chain(self.reports_errors.then_some("log.entryAdded")).collect();
         let steps = try_join_all([
-            order("session.subscribe", json!({"events": EVENTS})),
+            order("session.subscribe", json!({"events": events})),
             order(
                 "script.addPreloadScript",
                 json!({"functionDeclaration": self.script, "arguments": channel}),

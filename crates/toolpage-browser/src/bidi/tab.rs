@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use toolpage_core::permissions::Container;
 
 use super::{Contexts, text};
+use crate::tab::Picture;
 use crate::{Error, FrameId, Listener, Realm, Sent, Tab, TabControl};
 
 /// A top-level browsing context.
@@ -56,6 +57,21 @@ impl TabControl for Top {
         Box::pin(async move {
             started.await.or_else(|error| if contexts.has_navigated(&frame) { Ok(()) } else { Err(error) })
         })
+    }
+
+    fn reload(&self) -> Sent<()> {
+        self.contexts.link.order(
+            None,
+            "browsingContext.reload",
+            json!({"context": self.frame, "wait": "none"}),
+        )
+    }
+
+    fn picture(&self) -> Sent<Vec<u8>> {
+        let format = json!({"type": "image/jpeg", "quality": f64::from(Picture::QUALITY) / 100.0});
+        let params = json!({"context": self.frame, "format": format});
+        let taken = self.contexts.link.request::<Picture>(None, "browsingContext.captureScreenshot", params);
+        Box::pin(async { taken.await?.bytes() })
     }
 
     /// Firefox replaces the blank page by itself.

@@ -3,6 +3,7 @@
 //! It is what the browser uses inside. Converting a large result to JSON there takes longer than all the
 //! rest of the call, so the pipe carries this form and we convert instead.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 
 const ENVELOPE: [u8; 3] = [0xd8, 0x18, 0x5a];
@@ -90,7 +91,8 @@ pub(super) fn write(out: &mut Vec<u8>, value: &Value) {
     }
 }
 
-/// A message as JSON text. Lone surrogates become U+FFFD, and binary data, of which we read none, `null`.
+/// A message as JSON text. Lone surrogates become U+FFFD, and binary data `null`, unless it is a
+/// member of the result itself, as a screenshot is. That becomes base64.
 pub(super) fn to_json(message: &[u8]) -> Option<Vec<u8>> {
     let mut json = Vec::with_capacity(message.len() + message.len() / 8 + 64);
     Reader(message).value(&mut json, 0).map(|()| json)
@@ -145,10 +147,10 @@ impl<'a> Reader<'a> {
             (MAP | ARRAY, _) => return self.items(json, initial == MAP, depth),
             (TRUE | FALSE, _) => serde_json::to_writer(json, &(initial == TRUE)),
             (NULL, _) => serde_json::to_writer(json, &()),
-            (BINARY, _) => self
-                .byte()
-                .and_then(|initial| self.counted(initial))
-                .map(|_| serde_json::to_writer(json, &()))?,
+            (BINARY, _) => {
+                let bytes = self.byte().and_then(|initial| self.counted(initial))?;
+                serde_json::to_writer(json, &(depth == 2).then(|| BASE64_STANDARD.encode(bytes)))
+            }
             (DOUBLE, _) => serde_json::to_writer(json, &f64::from_bits(self.number(initial)?)),
             (_, UNSIGNED) => serde_json::to_writer(json, &self.number(initial)?),
             (_, NEGATIVE) => serde_json::to_writer(json, &(-1 - i128::from(self.number(initial)?))),

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::json;
 use toolpage_core::json::parse_lossy;
 
+use super::console;
 use crate::link::{Link, Notice, SessionId};
 use crate::{DialogKind, Event, FrameId, Gate, Passage, Realm, RequestKind, WriteGuard};
 
@@ -14,18 +15,19 @@ use crate::{DialogKind, Event, FrameId, Gate, Passage, Realm, RequestKind, Write
 pub(super) type Realms = HashMap<i64, Realm>;
 
 /// Events that a page can cause at any rate and size, and that we have no use for.
-const NOISE: [&[u8]; 6] = [
-    b"Runtime.consoleAPICalled",
-    b"Runtime.exception",
+const NOISE: [&[u8]; 4] = [
     b"Network.dataReceived",
     b"Network.webSocketFrame",
     b"Network.eventSourceMessageReceived",
     b"Page.frameScheduledNavigation",
 ];
 
+/// The same, unless errors are to be reported.
+const CONSOLE: [&[u8]; 2] = [b"Runtime.consoleAPICalled", b"Runtime.exception"];
+
 /// Whether an event, by its method or by any text that starts with that, is not worth reading.
-pub(crate) fn is_noise(method: &[u8]) -> bool {
-    NOISE.iter().any(|noise| method.starts_with(noise))
+pub(crate) fn is_noise(method: &[u8], reports_errors: bool) -> bool {
+    NOISE.iter().chain(CONSOLE.iter().filter(|_| !reports_errors)).any(|noise| method.starts_with(noise))
 }
 
 /// The members of all the events below. Each event has a few of them.
@@ -118,6 +120,8 @@ pub(super) fn translate(
         ("Runtime", "executionContextsCleared") => {
             return Some(realms.drain().map(|(_, realm)| Event::RealmGone { realm }).collect());
         }
+        ("Runtime", "consoleAPICalled") => console::logged(&parse_lossy(notice.params).ok()?)?,
+        ("Runtime", "exceptionThrown") => console::thrown(&parse_lossy(notice.params).ok()?),
         ("Runtime", _) => runtime(name, params()?, session, realms)?,
         ("Page", "javascriptDialogOpening") => {
             let Dialog { kind, message, default_prompt } = parse_lossy(notice.params).ok()?;

@@ -1,6 +1,7 @@
 //! The Chrome DevTools Protocol, for Chromium and the browsers built on it.
 
 mod cbor;
+mod console;
 mod events;
 pub(crate) mod pipe;
 mod tab;
@@ -29,7 +30,10 @@ struct Target {
 
 impl Protocol for Arc<Targets> {
     fn receive(&self, message: &[u8]) {
-        if !message.strip_prefix(br#"{"method":""#).is_some_and(is_noise) {
+        if !message
+            .strip_prefix(br#"{"method":""#)
+            .is_some_and(|method| is_noise(method, self.reports_errors))
+        {
             self.take(message);
         }
     }

@@ -9,6 +9,7 @@ use toolpage_core::permissions::Container;
 
 use super::targets::Targets;
 use crate::link::{Link, SessionId};
+use crate::tab::Picture;
 use crate::{Error, FrameId, Listener, Realm, Sent, Tab, TabControl};
 
 pub(super) struct Target {
@@ -56,6 +57,16 @@ impl TabControl for Target {
 
     fn navigate(&self, url: &str) -> Sent<()> {
         self.link().order(Some(&self.session), "Page.navigate", json!({"url": url}))
+    }
+
+    fn reload(&self) -> Sent<()> {
+        self.link().order(Some(&self.session), "Page.reload", json!({}))
+    }
+
+    fn picture(&self) -> Sent<Vec<u8>> {
+        let params = json!({"format": "jpeg", "quality": Picture::QUALITY, "optimizeForSpeed": true});
+        let taken = self.link().request::<Picture>(Some(&self.session), "Page.captureScreenshot", params);
+        Box::pin(async { taken.await?.bytes() })
     }
 
     fn forget_history(&self) {

@@ -22,6 +22,8 @@ pub(crate) struct Targets {
     script: String,
     bypasses_service_workers: bool,
     pub write_guard: Option<WriteGuard>,
+    pub reports_errors: bool,
+    held_port: Option<u16>,
     state: Mutex<State>,
 }
 
@@ -97,6 +99,8 @@ impl Targets {
             script,
             bypasses_service_workers: setup.bypasses_service_workers,
             write_guard: setup.write_guard.clone(),
+            reports_errors: setup.reports_errors,
+            held_port: setup.held_port,
             state: Mutex::default(),
         })
     }
@@ -139,12 +143,13 @@ impl Targets {
             Session { id: id.clone(), target: target.clone(), parent, listener, realms: Mutex::default() };
         self.state().sessions.insert(id.clone(), Arc::new(session));
         let send = |method, params| self.link.send(Some(id), method, params);
-        let held = [
+        let mut held = vec![
             json!({"resourceType": "Document"}),
             json!({"urlPattern": "*169.254.*"}),
             json!({"urlPattern": "*[fe*"}),
             json!({"urlPattern": "*[::ffff:*"}),
         ];
+        held.extend(self.held_port.map(|port| json!({"urlPattern": format!("*:{port}/*")})));
         send("Fetch.enable", json!({"patterns": held}));
         // Workers pause whether or not they are asked for, so they have to be attached to be let go.
         send("Target.setAutoAttach", Self::auto_attach(&["iframe", "worker", "worklet"]));

@@ -55,6 +55,11 @@ impl Input {
         })
     }
 
+    /// Why a call of `tool` would refuse it, if it would.
+    pub fn objection(&self, tool: &Tool) -> Option<String> {
+        self.check(tool).err().map(|error| error.to_string())
+    }
+
     /// The exact text that `tool` will get.
     pub(super) fn check(&self, tool: &Tool) -> Result<Json, InputError> {
         let value = self.value(Some(tool))?;

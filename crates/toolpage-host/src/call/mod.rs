@@ -34,6 +34,8 @@ struct Shared {
     progress: watch::Sender<Progress>,
     cancel: CancellationToken,
     kept: AtomicBool,
+    /// Someone other than the page's caller made it.
+    is_aside: bool,
 }
 
 enum Progress {
@@ -66,6 +68,17 @@ impl Call {
             }
             _ => {}
         }
+        Self::launch(page, tool, input, options, None)
+    }
+
+    /// `aside` is the origin that is meant, where that need not be the one that the page's caller was told of.
+    pub(crate) fn launch(
+        page: &Page,
+        tool: &str,
+        input: Input,
+        options: CallOptions,
+        aside: Option<Arc<str>>,
+    ) -> Self {
         let call = Self(Arc::new(Shared {
             id: random_name(16),
             page: page.clone(),
@@ -73,8 +86,10 @@ impl Call {
             progress: watch::Sender::new(Progress::Running),
             cancel: CancellationToken::new(),
             kept: AtomicBool::new(false),
+            is_aside: aside.is_some(),
         }));
-        tokio::spawn(run::Run::new(call.clone(), tool, input, options).finish());
+        let meant_site = aside.unwrap_or_else(|| page.told_site());
+        tokio::spawn(run::Run::new(call.clone(), tool, input, options, meant_site).finish());
         call
     }
 

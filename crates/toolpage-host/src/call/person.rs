@@ -60,7 +60,7 @@ impl Run {
                     input: input.clone(),
                     asks: asks.clone(),
                 };
-                self.call.0.progress.send_replace(Progress::Waiting(question, sender));
+                self.progress(Progress::Waiting(question, sender));
             }
         }
         Asking { asks, since: Instant::now(), answer }
@@ -68,7 +68,7 @@ impl Run {
 
     /// Closes a question, answered or not. The time that it took is not the tool's.
     pub(super) fn stop_asking(&mut self, asking: Asking) -> QuestionKind {
-        self.call.0.progress.send_replace(Progress::Running);
+        self.progress(Progress::Running);
         self.deadline += asking.since.elapsed();
         asking.asks
     }

@@ -6,11 +6,12 @@ use std::sync::{Arc, Mutex};
 use toolpage_core::limits;
 
 use super::Call;
-use crate::lock;
 use crate::log::Log;
+use crate::{Watcher, lock};
 
 pub(crate) struct Calls {
     pub log: Option<Arc<Log>>,
+    pub watcher: Option<Arc<dyn Watcher>>,
     known: Mutex<Known>,
 }
 
@@ -24,8 +25,8 @@ struct Known {
 }
 
 impl Calls {
-    pub fn new(log: Option<Arc<Log>>) -> Arc<Self> {
-        Arc::new(Self { log, known: Mutex::default() })
+    pub fn new(log: Option<Arc<Log>>, watcher: Option<Arc<dyn Watcher>>) -> Arc<Self> {
+        Arc::new(Self { log, watcher, known: Mutex::default() })
     }
 
     /// Gives the call a number, unless too many are in flight.
@@ -42,6 +43,10 @@ impl Calls {
     pub fn retire(&self, call: &Call, bytes: usize) {
         let mut known = lock(&self.known);
         known.running.remove(call.id());
+        // It must not push out a result that the page's caller has yet to collect.
+        if call.0.is_aside {
+            return;
+        }
         known.ended.push_back((call.clone(), bytes));
         known.ended_bytes += bytes;
         while known.ended.len() > limits::KEPT_RESULTS || known.ended_bytes > limits::KEPT_RESULT_BYTES {

@@ -14,7 +14,7 @@ use super::{Call, Calls, Ending, Input, Progress};
 use crate::bridge::End;
 use crate::log::Entry;
 use crate::page::{Found, Settling};
-use crate::{Approval, CallOptions, Page};
+use crate::{Approval, CallOptions, Conclusion, Page};
 
 /// A tool that was not run because its definition had just changed is looked up again, this many times in all.
 const LOOKUPS: usize = 4;
@@ -43,11 +43,14 @@ pub(super) fn invalid(error: impl Into<String>) -> Reply {
 }
 
 impl Run {
-    pub fn new(call: Call, name: &str, input: Input, options: CallOptions) -> Self {
+    pub fn new(call: Call, name: &str, input: Input, options: CallOptions, meant_site: Arc<str>) -> Self {
         let calls = call.page().surroundings().calls.upgrade();
+        if let Some(watcher) = calls.as_ref().and_then(|calls| calls.watcher.as_ref()) {
+            watcher.call_started(&call, name, &input.value(None).unwrap_or_default());
+        }
         Self {
             number: calls.as_ref().and_then(|calls| calls.admit(&call)),
-            meant_site: call.page().told_site(),
+            meant_site,
             known_tools: call.page().current_tools(),
             calls,
             call,
@@ -66,6 +69,14 @@ impl Run {
         self.call.page()
     }
 
+    /// Moves a call that has not ended between running and waiting.
+    pub fn progress(&self, progress: Progress) {
+        self.call.0.progress.send_replace(progress);
+        if let Some(watcher) = self.calls.as_ref().and_then(|calls| calls.watcher.as_ref()) {
+            watcher.question_changed(&self.call);
+        }
+    }
+
     /// Runs the call. This is the only place where one ends.
     pub async fn finish(mut self) {
         let mut reply = self.attempt().await.unwrap_or_else(|reply| reply);
@@ -78,6 +89,8 @@ impl Run {
             let bytes = reply.value.as_ref().map_or(0, |value| value.size())
                 + reply.error.as_ref().map_or(0, String::len);
             calls.retire(&self.call, bytes);
+            let conclusion = Conclusion { reply: &reply, approved_by: self.approved_by.as_deref() };
+            calls.watcher.iter().for_each(|watcher| watcher.call_ended(&self.call, conclusion));
         }
         self.call.0.progress.send_replace(Progress::Ended(Box::new(Ending { reply, arrived: self.arrived })));
     }

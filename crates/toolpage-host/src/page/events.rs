@@ -1,7 +1,7 @@
 //! What a page does about each event from its tab.
 
 use toolpage_browser::{DialogKind, Event, FrameId, Gate, Passage, Realm, RequestKind};
-use toolpage_core::address::{AddressError, is_link_local, is_link_local_ip, origin_of};
+use toolpage_core::address::{AddressError, is_link_local_ip, origin_of};
 use toolpage_core::json::parse_lossy;
 use toolpage_core::limits;
 use toolpage_core::text::{clip, quote};
@@ -26,6 +26,13 @@ impl Page {
             Event::Crashed => self.end("the page crashed"),
             Event::Closed { with_browser: true } => self.end("the browser ended"),
             Event::Closed { with_browser: false } => self.end(TAB_CLOSED),
+            Event::Erred { text, is_uncaught } => {
+                if let Some(watcher) =
+                    self.0.surroundings.calls.upgrade().and_then(|calls| calls.watcher.clone())
+                {
+                    watcher.page_erred(self, &text, is_uncaught);
+                }
+            }
             Event::Popup { tab } => self.hold_popup(tab),
             Event::Response { id, server: Some(server), .. }
                 if is_link_local_ip(server) && self.is_navigation(&id) =>
@@ -240,8 +247,8 @@ fn guard(state: &mut State, frame: &FrameId, url: &str, is_document: bool, gate:
         Ok(url) if kept_to.is_some_and(|origin| *origin != origin_of(&url)) => {
             Err(AddressError::NotAllowed(origin_of(&url)))
         }
-        Ok(url) if is_document || is_link_local(&url) => state.policy.check_url(&url),
-        Ok(_) => Ok(()),
+        Ok(url) if is_document => state.policy.check_url(&url),
+        Ok(url) => state.policy.check_request(&url),
         Err(_) => Err(AddressError::NotWeb(url.to_owned())),
     };
     if let Some(navigation) =

@@ -5,15 +5,36 @@ use toolpage_browser::FrameId;
 use url::Url;
 
 use super::{Navigation, Page, Settling};
-use crate::{Error, LoadFailure, Timing};
+use crate::{BrowserError, Error, LoadFailure, Timing};
 
 impl Page {
-    /// Loads a document, and waits until it has settled.
+    /// Loads a document for the page's caller, and waits until it has settled.
     pub(crate) async fn load(&self, url: &Url, timing: Timing, expects_tools: bool) -> Result<(), Error> {
+        self.arrive(url, self.tab().navigate(url.as_str()), timing, expects_tools).await?;
+        self.tab().forget_history();
+        self.news();
+        let state = self.state();
+        // Some hosts serve a working app with status 404.
+        match state.top().navigation.as_ref().and_then(Navigation::error_status) {
+            Some(status) if state.catalog().tools.is_empty() => {
+                Err(Error::Load { url: state.top().url.clone(), failure: LoadFailure::Status(status) })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Waits until a navigation to `url` has been `started`, has ended, and has settled.
+    pub(super) async fn arrive(
+        &self,
+        url: &Url,
+        started: impl Future<Output = Result<(), BrowserError>>,
+        timing: Timing,
+        expects_tools: bool,
+    ) -> Result<(), Error> {
         let deadline = Instant::now() + timing.timeout;
         let failed = |url: &str, failure| Error::Load { url: url.to_owned(), failure };
         let arrive = async {
-            self.tab().navigate(url.as_str()).await?;
+            started.await?;
             Ok::<_, Error>(self.navigation_end(self.tab().frame()).await)
         };
         let arrival = timeout_at(deadline, arrive)
@@ -32,17 +53,7 @@ impl Page {
             expects_tools,
         })
         .await;
-        self.check_open()?;
-        self.tab().forget_history();
-        self.news();
-        let state = self.state();
-        // Some hosts serve a working app with status 404.
-        match state.top().navigation.as_ref().and_then(Navigation::error_status) {
-            Some(status) if state.catalog().tools.is_empty() => {
-                Err(failed(&state.top().url, LoadFailure::Status(status)))
-            }
-            _ => Ok(()),
-        }
+        self.check_open()
     }
 
     /// Waits until the frame's navigation is no longer under way. `None` if it or the frame has gone.

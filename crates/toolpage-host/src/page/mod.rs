@@ -1,5 +1,6 @@
 //! One open page: its tools, and what its caller has been told of them.
 
+mod aside;
 mod audit;
 mod catalog;
 mod deploys;
@@ -23,6 +24,7 @@ use tokio::time::Instant;
 use toolpage_browser::{Sent, Tab};
 use toolpage_core::{Listing, Permission, Reply, Tool, Tools};
 
+pub use aside::Outline;
 pub use audit::{AuditStep, FrameAudit};
 pub(crate) use catalog::Found;
 pub(crate) use deploys::Watched;

@@ -75,6 +75,8 @@ pub enum Command {
     },
     /// Serve MCP on standard input and output, or over HTTP
     Mcp(McpArguments),
+    /// Look at a page's tools, try them and watch their calls, in your own browser
+    Inspect(super::commands::inspect::InspectArguments),
     /// Add tools to a built static site
     Build(BuildArguments),
     /// Write a starting toolpage.toml from what is in this folder
@@ -154,6 +156,11 @@ pub struct McpArguments {
     /// Let all HTTP clients share pages, cookies and calls
     #[arg(long, requires = "http")]
     pub shared: bool,
+    /// Show the agent's pages and calls in the inspector; `toolpage inspect` in a terminal gives its address
+    #[arg(long)]
+    pub inspect: bool,
+    #[command(flatten)]
+    pub chat: super::commands::inspect::ChatFlags,
     #[command(flatten)]
     pub timing: TimingFlags,
     #[command(flatten)]

@@ -44,5 +44,6 @@ pub fn policy(home: &Home) -> Result<Policy, Failure> {
         ask: config.ask,
         read_only: config.read_only,
         debugging_tools: config.debugging_tools,
+        closed_port: None,
     })
 }

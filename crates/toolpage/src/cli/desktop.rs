@@ -3,10 +3,10 @@
 use std::process::Stdio;
 
 /// Asks the default browser to open `url`, if there is a display. It does not wait and may come to nothing, so
-/// the caller also gives the person the address.
-pub fn open_in_browser(url: &str) {
+/// the caller also gives the person the address. Returns whether it asked.
+pub fn open_in_browser(url: &str) -> bool {
     if !has_display() {
-        return;
+        return false;
     }
     let launchers = open::commands(url);
     // Some launchers last as long as the browser does.
@@ -19,6 +19,7 @@ pub fn open_in_browser(url: &str) {
             launcher.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).status().ok()
         })
     });
+    true
 }
 
 /// With no display, a launcher would start a text browser in our terminal.

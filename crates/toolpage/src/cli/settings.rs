@@ -96,6 +96,7 @@ impl Settings {
                 read_only: flags.read_only,
                 debugging_tools: flags.debugging_tools,
                 allowed_origins,
+                closed_port: None,
             },
             log: flags
                 .log

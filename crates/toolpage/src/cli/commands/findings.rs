@@ -72,6 +72,19 @@ fn severity(level: Level) -> Option<Severity> {
     }
 }
 
+fn read_config(named: Option<PathBuf>, page: &str) -> Result<Check, Failure> {
+    let nearby = [PathBuf::from(CONFIG_FILE), Path::new(page).join(CONFIG_FILE)];
+    let path = named.or_else(|| nearby.into_iter().find(|path| path.exists()));
+    let names: Vec<_> = rules().map(|rule| rule.name).collect();
+    let config = path.map(|path| check_config::read(&path, &names)).transpose().map_err(Failure::misuse)?;
+    Ok(config.unwrap_or_default())
+}
+
+/// How `check PAGE` would judge with no flags.
+pub fn nearby_settings(page: &str) -> Result<Settings, Failure> {
+    read_config(None, page).map(settings)
+}
+
 fn settings(Check { rules, budgets, ignore, .. }: Check) -> Settings {
     let usual = Budgets::default();
     let ignores = ignore.into_iter().map(|check_config::Ignore { rules, tool, url }| Ignore {
@@ -130,12 +143,7 @@ impl FindingsArguments {
 
     /// Reads the config, so that a mistake in it is told before a browser starts. `page` is as the user gave it.
     pub fn judge(&self, page: &str) -> Result<Judge, Failure> {
-        let nearby = [PathBuf::from(CONFIG_FILE), Path::new(page).join(CONFIG_FILE)];
-        let path = self.config.clone().or_else(|| nearby.into_iter().find(|path| path.exists()));
-        let names: Vec<_> = rules().map(|rule| rule.name).collect();
-        let config =
-            path.map(|path| check_config::read(&path, &names)).transpose().map_err(Failure::misuse)?;
-        let config = config.unwrap_or_default();
+        let config = read_config(self.config.clone(), page)?;
         let fail_on = severity(match self.fail_on {
             Some(FailOn::Error) => Level::Error,
             Some(FailOn::Warning) => Level::Warning,

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use toolpage_host::{Handles, Home, Host, random_name};
+use toolpage_inspect::Inspector;
 use toolpage_mcp::{HttpOptions, HttpServer, NamedPage, ServeOptions};
 
+use super::inspect;
 use super::venue::is_handle;
 use crate::cli::arguments::McpArguments;
 use crate::cli::failure::Failure;
@@ -32,7 +34,19 @@ pub async fn run(arguments: McpArguments, home: &Home) -> Result<(), Failure> {
         [] => !settings.no_browser,
         pages => pages.iter().any(|page| host_options.needs_browser(&page.target)),
     };
-    let host = Host::new(host_options)?;
+    let (host, inspector) = match (arguments.inspect, &arguments.chat.model) {
+        (false, None) => (Host::new(host_options)?, None),
+        (false, Some(_)) => {
+            return Err(Failure::misuse("--model is for the inspector's chat. Add --inspect."));
+        }
+        (true, _) => {
+            let inspector =
+                Box::pin(inspect::start(None, host_options, options.timing, &arguments.chat)).await?;
+            inspect::announce(&inspector);
+            (inspector.host().clone(), Some(inspector))
+        }
+    };
+    let inspector = inspector.as_ref().map(Inspector::url);
     // The browser starts while the client is still initialising. A profile, or a person's own browser,
     // is not taken before it is needed.
     if expects_browser && settings.launch.profile.is_none() && settings.launch.running.is_none() {
@@ -42,10 +56,10 @@ pub async fn run(arguments: McpArguments, home: &Home) -> Result<(), Failure> {
     }
     let serve = async {
         match http {
-            Some(http) => serve_http(host.clone(), options, http, home).await,
+            Some(http) => serve_http(host.clone(), options, http, home, inspector).await,
             None => {
                 let hosts = vec![host.clone()];
-                let _approvals = offer_approvals(home, Arc::new(move || hosts.clone()))?;
+                let _approvals = offer_approvals(home, Arc::new(move || hosts.clone()), inspector)?;
                 toolpage_mcp::serve_stdio(host.clone(), options).await.map_err(Failure::misuse)
             }
         }
@@ -80,10 +94,11 @@ async fn serve_http(
     options: ServeOptions,
     http: HttpOptions,
     home: &Home,
+    inspector: Option<&str>,
 ) -> Result<(), Failure> {
     let token = if given_token().is_some() { "$TOOLPAGE_TOKEN".to_owned() } else { http.token.clone() };
     let server = HttpServer::bind(host, options, http).await.map_err(Failure::misuse)?;
-    let _approvals = offer_approvals(home, Arc::new(server.hosts()))?;
+    let _approvals = offer_approvals(home, Arc::new(server.hosts()), inspector)?;
     eprintln!("Serving MCP at {}\nAuthorization: Bearer {token}", server.url());
     match server.serve().await {}
 }

@@ -9,6 +9,7 @@ mod doctor;
 mod eval;
 pub mod findings;
 mod init;
+pub mod inspect;
 mod login;
 mod mcp;
 mod pages;
@@ -43,6 +44,7 @@ pub async fn run(command: Command, output: &Output) -> Result<u8, Failure> {
         Command::Close { page, all } => pages::close(page, all, &home, output).await?,
         Command::Approve { call } => approve::run(call.as_deref(), &home, output).await?,
         Command::Login { url, profile, browser } => login::run(&url, profile, browser, &home, output).await?,
+        Command::Inspect(arguments) => inspect::run(arguments, &home, output).await?,
         Command::Mcp(arguments) => mcp::run(arguments, &home).await?,
         Command::Init { schema } => init::run(schema, output)?,
         Command::Polyfill { module, core } => {

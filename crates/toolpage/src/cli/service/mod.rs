@@ -32,8 +32,8 @@ pub type Hosts = Arc<dyn Fn() -> Vec<Host> + Send + Sync>;
 pub enum Service {
     /// Keeps pages for the shell.
     Shell(Pages),
-    /// Lets a person reach an MCP server's waiting calls, and nothing else of it.
-    Approvals(Hosts),
+    /// Lets a person reach an MCP server's waiting calls and its inspector's address, and nothing else of it.
+    Approvals(Hosts, Option<String>),
 }
 
 impl Service {
@@ -44,7 +44,7 @@ impl Service {
     fn hosts(&self) -> Vec<Host> {
         match self {
             Self::Shell(pages) => pages.hosts(),
-            Self::Approvals(hosts) => hosts(),
+            Self::Approvals(hosts, _) => hosts(),
         }
     }
 
@@ -75,7 +75,9 @@ impl Service {
             (Request::Await { call, after, is_owner }, _) => {
                 self.attend(&self.call(&call)?, after, is_owner, withdrawn).await
             }
-            (_, Self::Approvals(_)) => {
+            (Request::Inspector, Self::Approvals(_, url)) => Response::Inspector(url.clone()),
+            (Request::Inspector, Self::Shell(_)) => Response::Inspector(None),
+            (_, Self::Approvals(..)) => {
                 return Err(Failure::misuse("an MCP server's pages are its client's alone"));
             }
             (Request::Open { target, settings, timing, idle }, Self::Shell(pages)) => Response::Listing(

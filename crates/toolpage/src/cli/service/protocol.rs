@@ -65,6 +65,7 @@ pub enum Request {
     },
     CloseAll,
     Waiting,
+    Inspector,
     Answer {
         call: String,
         number: u32,
@@ -80,6 +81,8 @@ pub enum Response {
     Questions(Vec<Question>),
     /// Whether the question was still open.
     Answered(bool),
+    /// Its address, if the host has one.
+    Inspector(Option<String>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -105,4 +108,4 @@ macro_rules! from_response {
     )*};
 }
 
-from_response!(Listing: Listing, Reply: Reply, Pages: Vec<OpenPage>, Questions: Vec<Question>, Answered: bool);
+from_response!(Listing: Listing, Reply: Reply, Pages: Vec<OpenPage>, Questions: Vec<Question>, Answered: bool, Inspector: Option<String>);

@@ -18,10 +18,14 @@ use crate::cli::failure::Failure;
 /// Comfortably more than the largest input, which the host then refuses in its own words.
 const LONGEST_REQUEST: u64 = 8 * limits::INPUT_BYTES as u64;
 
-/// Lets `toolpage approve` and `toolpage result` reach an MCP server, until the result is dropped.
-pub fn offer_approvals(home: &Home, hosts: Hosts) -> Result<AbortOnDropHandle<()>, Failure> {
+/// Lets `approve`, `result` and `inspect` reach an MCP server or an inspector, until the result is dropped.
+pub fn offer_approvals(
+    home: &Home,
+    hosts: Hosts,
+    inspector: Option<&str>,
+) -> Result<AbortOnDropHandle<()>, Failure> {
     let mut listener = Listener::bind(&Sockets::of(home)?.new_for_mcp())?;
-    let service = Arc::new(Service::Approvals(hosts));
+    let service = Arc::new(Service::Approvals(hosts, inspector.map(str::to_owned)));
     Ok(AbortOnDropHandle::new(tokio::spawn(async move {
         let mut connections = JoinSet::new();
         loop {

@@ -1,0 +1,153 @@
+//! `inspect`: show a page's tools and calls in the person's own browser, or find an inspector that is running.
+
+use std::io::{IsTerminal, Write};
+use std::time::Duration;
+
+use clap::Args;
+use serde_json::json;
+use tokio_util::sync::CancellationToken;
+use toolpage_eval::model::{Model, ModelName};
+use toolpage_host::{Handles, Home, Options, Target, Timing};
+use toolpage_inspect::{Error, Inspector};
+
+use super::findings;
+use super::venue::is_handle;
+use crate::cli::arguments::{HostFlags, TimingFlags, seconds};
+use crate::cli::desktop::open_in_browser;
+use crate::cli::failure::Failure;
+use crate::cli::output::Output;
+use crate::cli::prompt::has_terminal;
+use crate::cli::service::server::offer_approvals;
+use crate::cli::service::{Connection, Request};
+use crate::cli::settings::Settings;
+use crate::cli::signals;
+
+/// How long a browser has to read the file that leads it to the inspector.
+const OPENING: Duration = Duration::from_secs(20);
+
+#[derive(Args)]
+pub struct InspectArguments {
+    /// A URL, a local HTML file or folder, or a site's .json manifest. Without one, list the running inspectors
+    page: Option<String>,
+    /// Print the address, and do not open it
+    #[arg(long)]
+    no_open: bool,
+    #[command(flatten)]
+    chat: ChatFlags,
+    #[command(flatten)]
+    timing: TimingFlags,
+    #[command(flatten)]
+    host: HostFlags,
+}
+
+#[derive(Args)]
+pub struct ChatFlags {
+    /// Give the inspector a chat with openai:NAME, anthropic:NAME, gemini:NAME or ollama:NAME
+    #[arg(long, short, value_name = "PROVIDER:NAME")]
+    pub model: Option<ModelName>,
+    /// The provider's address, as for eval
+    #[arg(long, value_name = "URL", requires = "model")]
+    base_url: Option<String>,
+    /// How long one answer may take
+    #[arg(long, value_name = "SECS", default_value = "300", value_parser = seconds, requires = "model")]
+    model_timeout: Duration,
+}
+
+/// Starts an inspector of one `page`, or else of an agent's.
+pub async fn start(
+    page: Option<&str>,
+    options: Options,
+    timing: Timing,
+    chat: &ChatFlags,
+) -> Result<Inspector, Failure> {
+    let model = chat.model.clone().map(|name| Model::new(name, chat.base_url.as_deref(), chat.model_timeout));
+    let settings = toolpage_inspect::Settings {
+        has_agent: page.is_none(),
+        timing,
+        check: page.map(findings::nearby_settings).transpose()?.unwrap_or_default(),
+        model: model.transpose().map_err(Failure::misuse)?,
+    };
+    Inspector::start(options, settings).await.map_err(|error| match error {
+        Error::Host(error) => error.into(),
+        error => Failure::unavailable(error),
+    })
+}
+
+/// Tells where an MCP server's inspector is. What is not a terminal may be a log that the agent can read.
+pub fn announce(inspector: &Inspector) {
+    if std::io::stderr().is_terminal() {
+        eprintln!("The inspector is at {}", inspector.url());
+    } else {
+        eprintln!("The inspector is running. For its address, run `toolpage inspect` in a terminal.");
+    }
+}
+
+pub async fn run(arguments: InspectArguments, home: &Home, output: &Output) -> Result<(), Failure> {
+    let Some(page) = &arguments.page else { return list(arguments.no_open, home, output).await };
+    if is_handle(page) {
+        return Err(Failure::misuse(
+            "inspect has to see a page load, so it takes no handle. Give the page's address.",
+        ));
+    }
+    let (target, timing): (Target, _) = (page.parse()?, arguments.timing.timing());
+    let options = Settings::resolve(&arguments.host, home)?.options(Handles::Local);
+    let inspector = start(Some(page), options, timing, &arguments.chat).await?;
+    let (host, url) = (inspector.host(), inspector.url());
+    let serve = async {
+        let page = host.open(&target, timing).await?;
+        let hosts = vec![host.clone()];
+        let _approvals = offer_approvals(home, std::sync::Arc::new(move || hosts.clone()), Some(url))?;
+        output.print(&json!({"url": url}), || {
+            eprintln!("The inspector is at {url}\nPress Ctrl-C to stop.");
+            None
+        });
+        let _way_in = (!arguments.no_open).then(|| open_privately(url));
+        while let Some(open) = host.pages().first() {
+            open.closed().await;
+        }
+        page.outline().map(drop).map_err(Failure::from)
+    };
+    let served = signals::interruption().run_until_cancelled(serve).await;
+    host.shutdown().await;
+    served.unwrap_or(Ok(()))
+}
+
+/// Other users can read a command line, so the browser is given a file of ours that leads on to `url`.
+/// The file goes when the result ends or is dropped.
+fn open_privately(url: &str) -> Option<tokio_util::task::AbortOnDropHandle<()>> {
+    let mut file = tempfile::Builder::new().prefix("toolpage-").suffix(".html").tempfile().ok()?;
+    write!(file, r#"<!doctype html><meta http-equiv="refresh" content="0;url={url}">"#).ok()?;
+    open_in_browser(url::Url::from_file_path(file.path()).ok()?.as_str()).then(|| {
+        tokio_util::task::AbortOnDropHandle::new(tokio::spawn(async move {
+            tokio::time::sleep(OPENING).await;
+            drop(file);
+        }))
+    })
+}
+
+async fn list(no_open: bool, home: &Home, output: &Output) -> Result<(), Failure> {
+    // Whoever has an inspector's address can approve calls.
+    if !has_terminal() {
+        return Err(Failure::misuse(
+            "give a PAGE to inspect. The addresses of running inspectors are for a person, so listing them needs a terminal.",
+        ));
+    }
+    let (mut urls, never) = (Vec::new(), CancellationToken::new());
+    for connection in Connection::all(home)? {
+        urls.extend(
+            connection.ask::<Option<String>>(Request::Inspector, &never).await.ok().flatten().flatten(),
+        );
+    }
+    output.print(&json!({"inspectors": urls}), || {
+        let none = "No inspector is running. Give a PAGE, or start `toolpage mcp --inspect`.";
+        Some(if urls.is_empty() { none.to_owned() } else { urls.join("\n") })
+    });
+    let interruption = signals::interruption();
+    if let [only] = &urls[..]
+        && let Some(way_in) = (!no_open).then(|| open_privately(only)).flatten()
+    {
+        eprintln!("Opening it in your browser. Once it is there, Ctrl-C is safe.");
+        interruption.run_until_cancelled(way_in).await;
+    }
+    Ok(())
+}
