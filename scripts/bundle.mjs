@@ -54,6 +54,29 @@ function polyfill(entry, name, captured) {
   ];
 }
 
+/** The demo's site, as one JSON object from paths to texts. Its copy of the flights app gains the polyfill. */
+async function demoSite(script) {
+  const read = (file) => fs.readFileSync(path.join(root, file), 'utf8');
+  const styles = {
+    absWorkingDir: root,
+    entryPoints: ['js/demo/demo.css'],
+    bundle: true,
+    minify: true,
+    write: false,
+  };
+  const files = {
+    'index.html': read('js/demo/index.html'),
+    'demo.css': (await build(styles)).outputFiles[0].text,
+    'demo.js': script,
+  };
+  for (const name of fs.readdirSync(path.join(root, 'examples/flights')).sort()) {
+    if (/\.(html|css|js)$/.test(name)) files[`flights/${name}`] = read(`examples/flights/${name}`);
+  }
+  const withPolyfill = '<script src="../polyfill.js"></script></head>';
+  files['flights/index.html'] = files['flights/index.html'].replace('</head>', withPolyfill);
+  return `${JSON.stringify(files, null, 1)}\n`;
+}
+
 const BUNDLES = [
   {
     entry: 'js/bridge/main.ts',
@@ -74,6 +97,12 @@ const BUNDLES = [
       banner: { js: `(()=>{const{${CAPTURED}}=globalThis;` },
       footer: { js: 'return audit})()' },
     },
+  },
+  {
+    entry: 'js/demo/main.ts',
+    output: 'crates/toolpage/assets/demo/site.json',
+    options: { format: 'esm' },
+    finish: demoSite,
   },
   {
     entry: 'js/site/loader.ts',

@@ -1,16 +1,17 @@
 import { AIRPORTS } from './airports.js';
+import { selectors } from './design.js';
 import { find } from './dom.js';
 import { openBooking, search, subscribe } from './store.js';
 import { bookedView, passengerView, resultsView } from './views.js';
 
-const form = find(document, '#search', HTMLFormElement);
-const origin = find(form, '#origin', HTMLSelectElement);
-const destination = find(form, '#destination', HTMLSelectElement);
-const date = find(form, '#date', HTMLInputElement);
-const error = find(form, '.error', HTMLElement);
-const stage = find(document, '#stage', HTMLElement);
-const status = find(document, '#status', HTMLElement);
-const myBooking = find(document, '#my-booking', HTMLButtonElement);
+const form = find(document, selectors.search, HTMLFormElement);
+const origin = find(form, selectors.origin, HTMLSelectElement);
+const destination = find(form, selectors.destination, HTMLSelectElement);
+const date = find(form, selectors.date, HTMLInputElement);
+const error = find(form, '[role=alert]', HTMLElement);
+const stage = find(document, selectors.stage, HTMLElement);
+const status = find(document, selectors.status, HTMLElement);
+const myBooking = find(document, selectors.myBooking, HTMLButtonElement);
 
 /** @param {{ origin: { code: string }, destination: { code: string }, date: string }} trip */
 function fillForm(trip) {
@@ -58,7 +59,7 @@ form.addEventListener('submit', (event) => {
   if (!result.ok) error.textContent = result.error;
 });
 
-find(form, '#swap', HTMLElement).addEventListener('click', () => {
+find(form, selectors.swap, HTMLElement).addEventListener('click', () => {
   [origin.value, destination.value] = [destination.value, origin.value];
 });
 

@@ -1,3 +1,4 @@
+import { nonstopClass, words } from './design.js';
 import { find, stamp } from './dom.js';
 import { book, MAX_NAME, search, select } from './store.js';
 
@@ -20,7 +21,7 @@ function labels({ airline, number, origin, destination, via, date, departure, ar
     arrival: arrival.slice(-5),
     days: days > 0 ? `+${days}` : '',
     duration,
-    stops: via ? `1 stop · ${via.code}` : 'Nonstop',
+    stops: via ? `${words.oneStop} ${via.code}` : words.nonstop,
     price: `$${price}`,
   };
 }
@@ -29,7 +30,7 @@ function labels({ airline, number, origin, destination, via, date, departure, ar
 function card(flight, badge = '') {
   const node = stamp('flight', { ...labels(flight), badge });
   node.dataset.airline = flight.airline.code;
-  node.classList.toggle('nonstop', !flight.via);
+  node.classList.toggle(nonstopClass, !flight.via);
   return node;
 }
 
@@ -38,10 +39,10 @@ export function resultsView(flights) {
   const node = stamp('results', { ...labels(flights[0]), count: String(flights.length) });
   const lowest = Math.min(...flights.map(({ price }) => price));
   for (const flight of flights) {
-    const row = card(flight, flight.price === lowest ? 'Lowest fare' : '');
+    const row = card(flight, flight.price === lowest ? words.lowest : '');
     const { airline, number, departure, stops, price } = labels(flight);
     const button = find(row, 'button', HTMLButtonElement);
-    button.ariaLabel = `Select ${airline} ${number} at ${departure}, ${stops}, ${price}`;
+    button.ariaLabel = `${button.textContent} ${airline} ${number} at ${departure}, ${stops}, ${price}`;
     button.addEventListener('click', () => select(flight));
     find(node, 'ul', HTMLElement).append(row);
   }
@@ -53,7 +54,7 @@ export function passengerView(flight) {
   const node = stamp('passenger', labels(flight));
   const row = card(flight);
   const change = find(row, 'button', HTMLButtonElement);
-  change.textContent = 'Change';
+  change.textContent = words.change;
   change.addEventListener('click', () => {
     search({ origin: flight.origin.code, destination: flight.destination.code, date: flight.date });
   });
@@ -65,7 +66,7 @@ export function passengerView(flight) {
     event.preventDefault();
     const result = book({ flightId: flight.id, passenger: name.value });
     if (result.ok) return;
-    find(node, '.error', HTMLElement).textContent = result.error;
+    find(node, '[role=alert]', HTMLElement).textContent = result.error;
     name.ariaInvalid = 'true';
     name.focus();
   });

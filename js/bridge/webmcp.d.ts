@@ -28,7 +28,7 @@ interface ListedTool extends ToolDescription {
 interface ModelContext extends EventTarget {
   registerTool(tool: ToolRegistration, options?: { signal?: AbortSignal }): Promise<void>;
   getTools(): Promise<ListedTool[]>;
-  executeTool(tool: ListedTool, input: object, options: { signal: AbortSignal }): Promise<string | null>;
+  executeTool(tool: ListedTool, input: object, options?: { signal: AbortSignal }): Promise<string | null>;
   waitForToolsUntil?(promise: Promise<unknown>): void;
 }
 

@@ -72,17 +72,7 @@ impl Folder {
             .map(|name| format!("{}/", escaped(&name.to_string_lossy())));
         let top = format!("http://{address}{base}{}", way_down.collect::<String>());
         let root = Arc::new(Root { path: root.to_owned(), base });
-        let served = root.clone();
-        let task = tokio::spawn(async move {
-            let mut connections = JoinSet::new();
-            while let Ok((stream, _)) = listener.accept().await {
-                while connections.try_join_next().is_some() {}
-                let _ = stream.set_nodelay(true);
-                let root = served.clone();
-                let service = service_fn(move |request| answer(request, root.clone(), address.port()));
-                connections.spawn(http1::Builder::new().serve_connection(TokioIo::new(stream), service));
-            }
-        });
+        let task = tokio::spawn(serve_files(listener, address.port(), root.clone()));
         Ok(Self { top, root, _task: AbortOnDropHandle::new(task) })
     }
 
@@ -134,9 +124,31 @@ pub(crate) async fn locate(root: &Path, relative: &Path) -> Option<PathBuf> {
     is_public(real.strip_prefix(root).ok()?).then_some(real)
 }
 
+/// What a server has to offer.
+pub(crate) trait Files: Send + Sync + 'static {
+    fn read(&self, uri: &hyper::Uri) -> impl Future<Output = Option<Response<Full<Bytes>>>> + Send;
+}
+
+impl Files for Root {
+    async fn read(&self, uri: &hyper::Uri) -> Option<Response<Full<Bytes>>> {
+        read(uri, self).await
+    }
+}
+
+pub(crate) async fn serve_files(listener: TcpListener, port: u16, files: Arc<impl Files>) {
+    let mut connections = JoinSet::new();
+    while let Ok((stream, _)) = listener.accept().await {
+        while connections.try_join_next().is_some() {}
+        let _ = stream.set_nodelay(true);
+        let files = files.clone();
+        let service = service_fn(move |request| answer(request, files.clone(), port));
+        connections.spawn(http1::Builder::new().serve_connection(TokioIo::new(stream), service));
+    }
+}
+
 async fn answer(
     request: Request<Incoming>,
-    root: Arc<Root>,
+    files: Arc<impl Files>,
     port: u16,
 ) -> Result<Response<Full<Bytes>>, Infallible> {
     let response = if own_host(request.headers(), port).is_none() {
@@ -144,7 +156,7 @@ async fn answer(
     } else if !matches!(*request.method(), Method::GET | Method::HEAD) {
         Err(StatusCode::METHOD_NOT_ALLOWED)
     } else {
-        read(request.uri(), &root).await.ok_or(StatusCode::NOT_FOUND)
+        files.read(request.uri()).await.ok_or(StatusCode::NOT_FOUND)
     };
     Ok(response.unwrap_or_else(|status| {
         let mut refusal = Response::new(status.to_string().into());
@@ -166,7 +178,11 @@ async fn read(uri: &hyper::Uri, root: &Root) -> Option<Response<Full<Bytes>>> {
         path = locate(&root.path, &relative.join("index.html")).await?;
     }
     let body = tokio::fs::read(Some(&path).filter(|path| path.is_file())?).await.ok()?;
-    let mut media_type = mime_guess::from_path(&path).first_or_octet_stream().to_string();
+    file_response(&path, body)
+}
+
+pub(crate) fn file_response(path: &Path, body: Vec<u8>) -> Option<Response<Full<Bytes>>> {
+    let mut media_type = mime_guess::from_path(path).first_or_octet_stream().to_string();
     // A file in another encoding is left to its own declaration.
     if media_type.starts_with("text/") && std::str::from_utf8(&body).is_ok() {
         media_type += "; charset=utf-8";

@@ -105,6 +105,8 @@ pub enum Command {
         #[arg(long)]
         core: bool,
     },
+    /// Watch two agents book a flight, one by the DOM and one by tools
+    Demo(super::commands::demo::DemoArguments),
     /// Check the browser and the set-up
     Doctor(HostFlags),
     /// Run the background host

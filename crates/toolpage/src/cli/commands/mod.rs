@@ -4,6 +4,7 @@ mod approve;
 mod build;
 mod call;
 pub mod check;
+pub mod demo;
 mod discover;
 mod doctor;
 mod eval;
@@ -40,6 +41,7 @@ pub async fn run(command: Command, output: &Output) -> Result<u8, Failure> {
         Command::Test(arguments) => return test::run(&arguments, &home, output).await,
         Command::Tools(page) => pages::tools(&page, &home, output).await?,
         Command::Open { page, idle } => pages::open(&page, idle, &home, output).await?,
+        Command::Demo(arguments) => demo::run(&arguments, output).await?,
         Command::Pages => pages::list(&home, output).await?,
         Command::Close { page, all } => pages::close(page, all, &home, output).await?,
         Command::Approve { call } => approve::run(call.as_deref(), &home, output).await?,
