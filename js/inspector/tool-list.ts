@@ -17,7 +17,7 @@ const drawRow = ({ tool, findings }: Entry) => [
     'div',
     { class: 'line' },
     h('span', { class: 'name' }, visible(tool.name)),
-    h('span', { class: 'muted figure', title: 'Characters that a model reads' }, number(tool.cost)),
+    h('span', { class: 'muted figure' }, `${number(tool.cost)} chars`),
   ),
   h('div', { class: 'line muted' }, h('span', { class: 'cut' }, visible(clip(tool.description, 100)))),
   h('div', { class: 'line badges' }, ...hintBadges(tool), findingsBadge(findings)),
