@@ -1,6 +1,5 @@
 //! Serves a local folder on loopback: nothing outside it, and no dotfiles but `.well-known`.
 
-use std::convert::Infallible;
 use std::fs::File;
 use std::io::{BufReader, Read};
 use std::net::Ipv4Addr;
@@ -8,22 +7,18 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use http_body_util::Full;
-use hyper::body::{Bytes, Incoming};
-use hyper::header::{CACHE_CONTROL, CONTENT_TYPE, LOCATION};
-use hyper::server::conn::http1;
-use hyper::service::service_fn;
-use hyper::{Method, Request, Response, StatusCode};
-use hyper_util::rt::TokioIo;
+use hyper::body::Bytes;
+use hyper::header::LOCATION;
+use hyper::{Response, StatusCode};
 use percent_encoding::percent_decode_str;
 use tokio::net::TcpListener;
-use tokio::task::JoinSet;
 use tokio_util::task::AbortOnDropHandle;
 use toolpage_core::limits;
 use toolpage_query::manifest::{LINKED, WELL_KNOWN, format_of};
 use url::Url;
 
 use crate::Error;
-use crate::serving::own_host;
+use crate::files::{Files, file_response, serve_files};
 
 /// A running server. Dropping it stops it.
 pub(crate) struct Folder {
@@ -124,45 +119,10 @@ pub(crate) async fn locate(root: &Path, relative: &Path) -> Option<PathBuf> {
     is_public(real.strip_prefix(root).ok()?).then_some(real)
 }
 
-/// What a server has to offer.
-pub(crate) trait Files: Send + Sync + 'static {
-    fn read(&self, uri: &hyper::Uri) -> impl Future<Output = Option<Response<Full<Bytes>>>> + Send;
-}
-
 impl Files for Root {
     async fn read(&self, uri: &hyper::Uri) -> Option<Response<Full<Bytes>>> {
         read(uri, self).await
     }
-}
-
-pub(crate) async fn serve_files(listener: TcpListener, port: u16, files: Arc<impl Files>) {
-    let mut connections = JoinSet::new();
-    while let Ok((stream, _)) = listener.accept().await {
-        while connections.try_join_next().is_some() {}
-        let _ = stream.set_nodelay(true);
-        let files = files.clone();
-        let service = service_fn(move |request| answer(request, files.clone(), port));
-        connections.spawn(http1::Builder::new().serve_connection(TokioIo::new(stream), service));
-    }
-}
-
-async fn answer(
-    request: Request<Incoming>,
-    files: Arc<impl Files>,
-    port: u16,
-) -> Result<Response<Full<Bytes>>, Infallible> {
-    let response = if own_host(request.headers(), port).is_none() {
-        Err(StatusCode::FORBIDDEN)
-    } else if !matches!(*request.method(), Method::GET | Method::HEAD) {
-        Err(StatusCode::METHOD_NOT_ALLOWED)
-    } else {
-        files.read(request.uri()).await.ok_or(StatusCode::NOT_FOUND)
-    };
-    Ok(response.unwrap_or_else(|status| {
-        let mut refusal = Response::new(status.to_string().into());
-        *refusal.status_mut() = status;
-        refusal
-    }))
 }
 
 async fn read(uri: &hyper::Uri, root: &Root) -> Option<Response<Full<Bytes>>> {
@@ -179,17 +139,4 @@ async fn read(uri: &hyper::Uri, root: &Root) -> Option<Response<Full<Bytes>>> {
     }
     let body = tokio::fs::read(Some(&path).filter(|path| path.is_file())?).await.ok()?;
     file_response(&path, body)
-}
-
-pub(crate) fn file_response(path: &Path, body: Vec<u8>) -> Option<Response<Full<Bytes>>> {
-    let mut media_type = mime_guess::from_path(path).first_or_octet_stream().to_string();
-    // A file in another encoding is left to its own declaration.
-    if media_type.starts_with("text/") && std::str::from_utf8(&body).is_ok() {
-        media_type += "; charset=utf-8";
-    }
-    Response::builder()
-        .header(CONTENT_TYPE, media_type)
-        .header(CACHE_CONTROL, "no-cache")
-        .body(body.into())
-        .ok()
 }

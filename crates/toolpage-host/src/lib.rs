@@ -9,6 +9,7 @@ mod discover;
 mod embedded;
 mod error;
 mod fetch;
+mod files;
 mod folder;
 mod home;
 mod host;
