@@ -94,8 +94,9 @@ export class Panel {
     find(card, 'span').textContent = details;
     this.#show('asking', 'Waiting for you to approve or deny.');
     find(this.#root, '.log').after(card);
-    // Not a button, so that a key meant for something else decides nothing.
-    card.focus();
+    // Not a button, so that a key meant for something else decides nothing. Where the panels are stacked,
+    // someone who is watching the other is left in peace.
+    card.focus({ preventScroll: this.#root.getBoundingClientRect().top > innerHeight });
     const isApproved = await new Promise<boolean>((resolve) => {
       find(card, '.approve').addEventListener('click', () => resolve(true));
       find(card, '.deny').addEventListener('click', () => resolve(false));
