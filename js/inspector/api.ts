@@ -25,7 +25,7 @@ export interface Routes {
   /** Starts a call, whose course arrives as updates. A replay is the same. */
   '/api/run': [{ page: string; tool: string; input: JsonText }, { id: number }];
   '/api/cancel': [{ id: number }, Record<string, never>];
-  /** A call with nothing cut. */
+  /** A call with nothing cut, unless it is so old that only its start is kept. */
   '/api/call': [{ id: number }, Call];
   /** `text` answers a prompt. Refused if the question is no longer open. */
   '/api/answer': [{ id: number; number: number; approve: boolean; text?: string }, Record<string, never>];

@@ -5,6 +5,8 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { promisify } from 'node:util';
 import { startInspector, viewer } from '../lib/inspected.mjs';
+import { model } from '../lib/providers.mjs';
+import { host, LINKED, published, userWithNoBrowser } from '../lib/published.mjs';
 import { page, serve } from '../lib/site.mjs';
 import { PATIENT } from '../lib/stage.mjs';
 import { BINARY, RUNTIME, user } from '../lib/toolpage.mjs';
@@ -137,4 +139,61 @@ test('exported calls pass as a suite, and run in a shell', async (t) => {
   const { stdout } = await promisify(execFile)('sh', ['-c', script], { cwd: me.dir, env });
   const values = stdout.match(/^\{.*?^\}/gms).map((each) => JSON.parse(each));
   assert.deepEqual(values, [{ total: 2 }, { total: 5 }, awkward]);
+});
+
+test('a model tries the tools, and its consequential calls wait', async (t) => {
+  const key = 'sk-for-the-provider-alone';
+  const me = user(t, { OPENAI_API_KEY: key });
+  const site = await serve(t, { '/': SHOP });
+  const server = await model(t, 'openai', ({ prompt, step, results }) => {
+    if (prompt === 'Fail') return { status: 401, body: { error: { message: `Wrong key ${key}` } } };
+    return step ? { text: `Got ${results[0]}` } : { calls: [['buy', {}]] };
+  });
+  const { url } = await startInspector(t, me, site.url(), ...server.flags, ...PATIENT);
+  const { ask, send, state, until, call, ended } = await viewer(t, url);
+  const say = (text) => send('chat/send', { page: '@1', text });
+  const entries = (count) => until(({ chat }) => !chat.busy && chat.entries.length === count && chat.entries);
+  assert.equal(state.session.model, 'openai:scripted-1');
+
+  await say('Buy it');
+  assert.equal((await call(1, ({ question }) => question)).by, 'chat');
+  assert.equal((await say('Hurry')).status, 409);
+  await ask('answer', { id: 1, number: 1, approve: true });
+  assert.deepEqual(await entries(3), [
+    { kind: 'user', text: 'Buy it' },
+    { kind: 'call', id: 1 },
+    { kind: 'model', text: 'Got bought' },
+  ]);
+
+  await say('Again');
+  await call(2, ({ question }) => question);
+  await ask('chat/stop');
+  assert.equal((await ended(2)).outcome, 'denied');
+
+  await say('Fail');
+  assert.equal((await entries(7)).at(-1).kind, 'error');
+  assert.ok(!JSON.stringify(state).includes(key));
+  await ask('chat/clear');
+  await entries(0);
+});
+
+test('a page with no browser has no picture, and the last 10,000 calls are kept', async (t) => {
+  const site = await host(t, published());
+  const { url } = await startInspector(t, userWithNoBrowser(t), site.url(LINKED));
+  const { ask, state, until, run, start, ended } = await viewer(t, url);
+  await until(({ tools }) => tools['@1']?.checked);
+  assert.equal(state.pages[0].runtime, 'static');
+  assert.match((await ask('picture', { page: '@1' })).error, /no browser/);
+  assert.equal((await run('get_info')).value, '{"venue":"Harbour"}');
+  const { text } = await ask('export', { ids: [1], format: 'shell' });
+  assert.equal(text, `toolpage call ${site.url(LINKED)} get_info\n`);
+  // The limit is the same on every platform.
+  if (RUNTIME !== 'native') return;
+
+  const hundred = () => Promise.all(Array.from({ length: 100 }, () => start('missing')));
+  for (let round = 0; round < 100; round += 1) await ended((await hundred()).at(-1));
+  const late = await viewer(t, url);
+  await late.until(({ calls }) => calls.size === 10_000);
+  assert.deepEqual([late.state.oldest, late.state.calls.has(1)], [2, false]);
+  assert.match((await ask('call', { id: 1 })).error, /no longer kept/);
 });
