@@ -4,7 +4,7 @@ import { button, type Child, facts, fill, h, part, whenChanged } from './dom.ts'
 import { jsonBlock } from './json.ts';
 import { act } from './server.ts';
 import { onChange, state } from './state.ts';
-import { counted, visible } from './text.ts';
+import { counted, textBlock, visible } from './text.ts';
 
 /** A new question takes no answer for this long, so that a click meant for something else is not one. */
 const GUARD_MS = 600;
@@ -30,7 +30,7 @@ function particulars({ asks }: Question): Child[] {
   }
   return [
     h('h3', {}, 'The page says'),
-    h('pre', { class: 'code' }, visible(asks.message, true)),
+    textBlock(asks.message, true),
     asks.kind === 'prompt' && h('input', { id: 'reply', 'aria-label': 'Your answer', value: asks.default }),
   ];
 }

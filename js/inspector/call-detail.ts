@@ -6,7 +6,7 @@ import { jsonBlock, tryParse } from './json.ts';
 import { edit, run } from './runner.ts';
 import { act } from './server.ts';
 import { isOpen, state } from './state.ts';
-import { counted, duration, visible } from './text.ts';
+import { clip, counted, duration, textBlock, visible } from './text.ts';
 
 export const CALLERS = { inspector: 'You', agent: 'Agent', chat: 'Chat' };
 const TONES = {
@@ -18,8 +18,9 @@ const TONES = {
   running: 'info',
   waiting: 'warn',
 };
-/** Laying out megabytes of text would freeze the page. */
-const LONGEST_SHOWN = 500_000;
+/** Indenting much more would freeze the page. */
+const LONGEST_SHOWN = 2_000_000;
+const LONGEST_ERROR = 100_000;
 
 export const outcomeBadge = ({ outcome }: Call) => badge(outcome, `outcome ${TONES[outcome]}`);
 
@@ -28,7 +29,7 @@ function valueBlock(json: string) {
   const text = json.startsWith('"') && tryParse(json);
   if (typeof text !== 'string' || !text) return jsonBlock(json);
   const isJson = /^\s*[{[]/.test(text) && tryParse(text) !== undefined;
-  return isJson ? jsonBlock(text) : h('pre', { class: 'code' }, visible(text));
+  return isJson ? jsonBlock(text) : textBlock(text);
 }
 
 const section = (name: string, aside: Child, ...body: Child[]) =>
@@ -67,18 +68,12 @@ export function callDetail(pane: HTMLElement) {
     using(({ page, tool, input }) => run(page, tool, input)),
     small('replay'),
   );
+  const editor = button('Edit', using(edit), small('edit'));
   const cancel = button('Cancel', () => shown && act('/api/cancel', { id: shown.id }), small('cancel-call'));
   const shell = button('As command', () => shown && exportCalls([shown], 'shell'), small('as-command'));
   const title = h('div', { class: 'line' });
   const body = h('div', { class: 'scroller', tabindex: 0, role: 'group', 'aria-label': 'Input and result' });
-  const actions = h(
-    'div',
-    { class: 'actions' },
-    replay,
-    button('Edit', using(edit), small('edit')),
-    shell,
-    cancel,
-  );
+  const actions = h('div', { class: 'actions' }, replay, editor, shell, cancel);
   pane.append(h('header', {}, title, actions), body);
 
   function draw(call: Call | undefined) {
@@ -86,6 +81,9 @@ export function callDetail(pane: HTMLElement) {
     shown = call;
     pane.hidden = !call;
     if (!call) return;
+    const isPageGone = !state.pages.some(({ handle }) => handle === call.page);
+    replay.disabled = isPageGone;
+    editor.disabled = isPageGone;
     cancel.hidden = !isOpen(call);
     shell.hidden = isOpen(call);
     const showAll = using((full) => full.id === shown?.id && draw(full));
@@ -107,12 +105,12 @@ export function callDetail(pane: HTMLElement) {
         section(
           'Error',
           '',
-          h('p', { class: `callout ${TONES[call.outcome]}` }, visible(call.error.slice(0, LONGEST_SHOWN))),
+          h('p', { class: `callout ${TONES[call.outcome]}` }, visible(clip(call.error, LONGEST_ERROR))),
         ),
       logged.length > 0 && section('Console', '', ...logged),
-      valueSection('Input', call.input),
       call.value !== undefined && valueSection('Result', call.value, call.untrusted && 'untrusted'),
       ...(call.notes ?? []).map((note) => h('p', { class: 'callout' }, visible(note))),
+      valueSection('Input', call.input),
     );
   }
   return draw;

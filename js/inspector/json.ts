@@ -1,6 +1,6 @@
 // JSON that keeps its digits: a number that JavaScript would rewrite stays as it was written.
 import { h } from './dom.ts';
-import { visible } from './text.ts';
+import { textBlock, visible } from './text.ts';
 
 const exact = JSON as typeof JSON & { rawJSON(text: string): unknown; isRawJSON(value: unknown): boolean };
 
@@ -49,9 +49,10 @@ export function indent(json: string) {
 /** JSON text as an indented, coloured block. `strict` is as for `visible`. */
 export function jsonBlock(json: string, strict = false) {
   const text = indent(json);
+  if (text.length > LONGEST_COLOURED) return textBlock(text, strict);
   const block = h('pre', { class: 'code' });
   let done = 0;
-  for (const { 0: token, index } of text.length > LONGEST_COLOURED ? [] : text.matchAll(TOKEN)) {
+  for (const { 0: token, index } of text.matchAll(TOKEN)) {
     if (/^[{}[\],:]/.test(token)) continue;
     const end = index + token.length;
     const kind = text[end] === ':' ? 'key' : token.startsWith('"') ? 'string' : 'literal';

@@ -7,17 +7,20 @@ import { editor } from './editor.ts';
 import { indent } from './json.ts';
 import { act, ask, reasonOf } from './server.ts';
 import { change, currentPage, currentTool, isOpen, onChange, state } from './state.ts';
-import { duration, visible } from './text.ts';
+import { duration } from './text.ts';
+import { showVerdict } from './verdict.ts';
 
 /** By page and tool. Both outlive the tool, which may come back. */
 const drafts = new Map<string, string>();
 const lastRuns = new Map<string, number>();
 /** Counts the drafts that were put in from outside the editor. */
 let handedIn = 0;
+/** The tool whose input is in the editor. */
+let loaded = { page: '', tool: '' };
 
-const keyOf = (page: string | undefined, tool: string | undefined) => `${page} ${tool}`;
-const currentKey = () => keyOf(currentPage()?.handle, currentTool()?.name);
-const lastRun = () => state.calls.get(lastRuns.get(currentKey()) ?? 0);
+const keyOf = (page: string, tool: string) => `${page} ${tool}`;
+const loadedKey = () => keyOf(loaded.page, loaded.tool);
+const lastRun = () => state.calls.get(lastRuns.get(loadedKey()) ?? 0);
 
 export async function run(page: string, tool: string, input: string) {
   const started = await act('/api/run', { page, tool, input });
@@ -49,21 +52,18 @@ function drawLastRun(call: Call | undefined) {
 export function startRunner() {
   const form = part<HTMLFormElement>('tool');
   const input = editor(() => {
-    drafts.set(currentKey(), input.read().text);
+    drafts.set(loadedKey(), input.read().text);
     validate();
   });
   const [toolChanged, schemaChanged, runChanged] = [whenChanged(), whenChanged(), whenChanged()];
   let isValidating = false;
   let isVerdictStale = false;
 
-  function request() {
-    const [page, tool] = [currentPage()?.handle, currentTool()?.name];
-    return page && tool ? { page, tool, input: input.read().text.trim() || '{}' } : undefined;
-  }
+  const request = () => ({ ...loaded, input: input.read().text.trim() || '{}' });
 
   async function verdict() {
-    const [body, { problem }] = [request(), input.read()];
-    return problem ?? (body && ask('/api/validate', body).then(({ problem }) => problem, reasonOf));
+    if (!currentTool()) return 'This tool is no longer on the page. What you typed is kept.';
+    return input.read().problem ?? ask('/api/validate', request()).then(({ problem }) => problem, reasonOf);
   }
 
   /** One request at a time, and only the verdict on the latest text is shown. */
@@ -77,20 +77,14 @@ export function startRunner() {
       problem = await verdict();
     }
     isValidating = false;
-    // A form that nobody has touched is unfinished, not wrong.
-    part('validity').className = problem ? (drafts.has(currentKey()) ? 'bad' : 'muted') : 'good';
-    part('json').ariaInvalid = String(Boolean(problem));
-    fill(
-      part('validity'),
-      visible(problem ?? (currentTool()?.schemaProblem ? 'Not checked.' : 'The input is valid.')),
-    );
+    showVerdict(problem, !currentTool()?.schemaProblem);
   }
 
   // Input that the schema refuses is still sent: the timeline then shows what an agent would be told.
   form.onsubmit = (event) => {
     event.preventDefault();
     const body = request();
-    if (body && !input.read().problem) run(body.page, body.tool, body.input);
+    if (currentTool() && !input.read().problem) run(body.page, body.tool, body.input);
   };
   form.onkeydown = (event) => {
     if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
@@ -100,14 +94,20 @@ export function startRunner() {
   part('cancel').onclick = () => act('/api/cancel', { id: lastRun()?.id ?? 0 });
 
   onChange(() => {
-    const tool = currentTool();
-    runChanged([lastRun()], () => drawLastRun(lastRun()));
-    if (!tool) return;
-    toolChanged([tool, handedIn], () => {
-      schemaChanged([currentKey(), JSON.stringify(tool.inputSchema), handedIn], () =>
-        input.load(tool.inputSchema, drafts.get(currentKey())),
-      );
+    const [page, tool] = [currentPage()?.handle ?? '', currentTool()];
+    toolChanged([tool, handedIn, state.connection], () => {
+      if (tool) {
+        loaded = { page, tool: tool.name };
+        schemaChanged([loadedKey(), JSON.stringify(tool.inputSchema), handedIn], () =>
+          input.load(tool.inputSchema, drafts.get(loadedKey())),
+        );
+      }
+      part('run').ariaDisabled = String(!tool);
       validate();
     });
+    // Pages often take a tool away for a moment. Its form stays, and with it the focus.
+    form.hidden = loadedKey() !== keyOf(page, state.chosenTool ?? '') || !page;
+    part('no-tool').hidden = !form.hidden;
+    runChanged([lastRun()], () => drawLastRun(lastRun()));
   });
 }

@@ -5,7 +5,7 @@ import { emptyState, fill, h, part, whenChanged } from './dom.ts';
 import { exportCalls } from './export.ts';
 import { compact } from './json.ts';
 import { change, isOpen, onChange, state } from './state.ts';
-import { clip, duration, matcher, number, visible } from './text.ts';
+import { clip, duration, matcher, share, visible } from './text.ts';
 import { windowedList } from './windowed-list.ts';
 
 const drawRow = (call: Call) => [
@@ -77,10 +77,7 @@ export function startTimeline() {
           );
       shown = shown.filter((call) => verdicts.get(call));
     }
-    const { size } = state.calls;
-    part('call-count').textContent = size
-      ? `${shown.length < size ? `${number(shown.length)} of ` : ''}${number(size)}`
-      : '';
+    part('call-count').textContent = share(shown.length, state.calls.size);
     part('calls').hidden = !shown.length;
     part<HTMLButtonElement>('export').disabled = shown.every(isOpen);
     fill(part('no-calls'), !shown.length && whyEmpty());
@@ -90,6 +87,6 @@ export function startTimeline() {
     callsChanged([state.revision, filter.value], sift);
     chosen = state.calls.get(state.chosenCall ?? 0) ?? shown[0];
     viewChanged([shown, chosen], () => list.show(shown, String(chosen?.id)));
-    callChanged([chosen], () => drawDetail(chosen));
+    callChanged([chosen, state.pages], () => drawDetail(chosen));
   });
 }

@@ -1,9 +1,9 @@
 // What is known of the chosen tool: its words, hints, findings, whereabouts and schemas.
 import type { Tool } from './api.ts';
-import { badge, emptyState, facts, fill, h, part, whenChanged } from './dom.ts';
+import { badge, facts, fill, h, part, whenChanged } from './dom.ts';
 import { findingList, placeLabel } from './findings.ts';
 import { jsonBlock } from './json.ts';
-import { currentTool, currentToolset, onChange, state } from './state.ts';
+import { currentTool, currentToolset, onChange } from './state.ts';
 import { counted, visible } from './text.ts';
 
 const KINDS = { script: 'Script', form: 'Form', data: 'Data, from a built site' };
@@ -47,23 +47,12 @@ function drawFacts(tool: Tool) {
   );
 }
 
-function whyNone() {
-  if (!state.chosenTool) return emptyState('No tool to try', 'A tool’s form appears here.');
-  return emptyState(
-    'This tool has gone',
-    h('code', {}, visible(state.chosenTool)),
-    ' is no longer on the page. What you typed is kept.',
-  );
-}
-
 export function startToolAbout() {
   const [listChanged, toolChanged] = [whenChanged(), whenChanged()];
   onChange(() =>
-    listChanged([currentToolset(), currentTool(), state.chosenTool], () => {
+    listChanged([currentToolset(), currentTool()], () => {
       const tool = currentTool();
       const findings = currentToolset()?.findings.filter((finding) => finding.tool === tool?.name) ?? [];
-      part('tool').hidden = !tool;
-      fill(part('no-tool'), !tool && whyNone());
       if (!tool) return;
       toolChanged([JSON.stringify([tool, findings])], () => {
         fill(

@@ -3,7 +3,7 @@ import type { Finding, Tool, Toolset } from './api.ts';
 import { emptyState, fill, h, part, whenChanged } from './dom.ts';
 import { findingList, findingsBadge } from './findings.ts';
 import { change, currentPage, currentTool, currentToolset, onChange, state } from './state.ts';
-import { clip, counted, matcher, number, visible } from './text.ts';
+import { clip, counted, matcher, number, share, visible } from './text.ts';
 import { hintBadges, hintsOf } from './tool-about.ts';
 import { windowedList } from './windowed-list.ts';
 
@@ -13,14 +13,14 @@ interface Entry {
 }
 
 const drawRow = ({ tool, findings }: Entry) => [
+  h('div', { class: 'line' }, h('span', { class: 'name' }, visible(tool.name)), findingsBadge(findings)),
   h(
     'div',
-    { class: 'line' },
-    h('span', { class: 'name' }, visible(tool.name)),
-    h('span', { class: 'muted figure' }, `${number(tool.cost)} chars`),
+    { class: 'line muted' },
+    h('span', { class: 'cut' }, visible(clip(tool.description, 100))),
+    h('span', { class: 'figure' }, `${number(tool.cost)} chars`),
   ),
-  h('div', { class: 'line muted' }, h('span', { class: 'cut' }, visible(clip(tool.description, 100)))),
-  h('div', { class: 'line badges' }, ...hintBadges(tool), findingsBadge(findings)),
+  h('div', { class: 'line badges' }, ...hintBadges(tool)),
 ];
 
 const wordsOf = ({ tool, findings }: Entry) =>
@@ -72,8 +72,8 @@ export function startToolList() {
       const matches = matcher(filter.value);
       const shown = entries.filter((entry) => matches(() => wordsOf(entry)));
       const cost = shown.reduce((sum, { tool }) => sum + tool.cost, 0);
-      const count = `${shown.length < entries.length ? `${number(shown.length)} of ` : ''}${number(entries.length)}`;
-      part('tool-count').textContent = entries.length ? `${count} · ${counted(cost, 'character')}` : '';
+      part('tool-count').textContent = share(shown.length, entries.length);
+      part('tool-cost').textContent = cost ? counted(cost, 'character') : '';
       part('tools').hidden = !shown.length;
       fill(part('no-tools'), !shown.length && whyEmpty(toolset));
       list.show(shown, state.chosenTool);

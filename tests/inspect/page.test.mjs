@@ -4,10 +4,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
 import { driver } from '../lib/driver.mjs';
-import { client, startInspector } from '../lib/inspected.mjs';
+import { client, runningInspectors, startInspector } from '../lib/inspected.mjs';
 import { hands } from '../lib/panel.mjs';
+import { eventually } from '../lib/processes.mjs';
 import { model } from '../lib/providers.mjs';
 import { page, serve } from '../lib/site.mjs';
+import { PATIENT } from '../lib/stage.mjs';
 import { user } from '../lib/toolpage.mjs';
 
 const MARKUP = '<img src=/signal/markup><b>bold</b>';
@@ -38,7 +40,9 @@ const ORDER = {
 };
 const SHOP = page(`
   const text = (name) => ({ inputSchema: { type: 'object', properties: { [name]: { type: 'string' } } } });
-  tool('order', (input) => input, { inputSchema: ${JSON.stringify(ORDER)} });
+  const offer = (options) => tool('order', (input) => input, { inputSchema: ${JSON.stringify(ORDER)} }, options);
+  const first = new AbortController();
+  offer({ signal: first.signal });
   tool('pay', ({ to }) => fetch('/signal/paid', { method: 'POST', body: to }).then(() => 'paid'),
     { ...text('to'), annotations: { consequentialHint: true } });
   tool('hang', (_, { signal }) => new Promise(() => {
@@ -48,7 +52,7 @@ const SHOP = page(`
   tool('paint', () => { document.body.style.background = '#f00'; return 12345678901234567890123n; });
   tool('markup', () => { console.error('${MARKUP}'); return '${MARKUP}'; }, { description: '${MARKUP}', ...text('${MARKUP}') });
   tool('greet', () => 'Hello, ' + prompt('Who?', 'nobody'));
-  fetch('/hold/more').then(() => tool('late', () => 1));`);
+  fetch('/hold/away').then(() => first.abort()).then(() => fetch('/hold/back')).then(() => offer());`);
 
 async function session(t, html, ...flags) {
   const me = user(t);
@@ -84,14 +88,15 @@ test('a person tries a page’s tools', async (t) => {
   await t.test('the form is validated as it is typed, and leaves out what is empty', async () => {
     await i.choose('order');
     assert.deepEqual(await typed(), { count: 1 });
-    await i.sees('#validity', /item/);
+    await i.sees('#validity', ['Still needed: item.']);
     await i.type(field('item'), 'tea');
-    await i.sees('#validity.good', ['The input is valid.']);
+    await i.sees('#validity .good', ['The input is valid.']);
     await i.type(field('count'), 'two');
-    await i.sees('#validity.bad', /count/);
+    await i.sees('#validity .bad', /^count: got "two"; allowed: integer/);
+    await i.tab.waitForSelector(`${field('count')}[aria-invalid=true]`);
     await i.type(field('count'), '2');
     await i.type(field('either'), '[');
-    await i.sees('#validity.bad', /either is not JSON/);
+    await i.sees('#validity .bad', /either is not JSON/);
     await i.type(field('either'), '7');
     await i.tab.type(field('gift'), 'f');
     await i.tab.type(field('size'), 'L');
@@ -104,10 +109,12 @@ test('a person tries a page’s tools', async (t) => {
     assert.deepEqual(await typed(), order);
   });
 
-  await t.test('what is typed outlasts a new tool, and a visit to another', async () => {
+  await t.test('what is typed outlasts the tool’s absence, and a visit to another', async () => {
     await i.click(field('item'));
-    await site.release('/hold/more');
-    await i.sees('#tools .name', /late/);
+    await site.release('/hold/away');
+    await i.sees('#validity', /no longer on the page/);
+    await site.release('/hold/back');
+    await i.sees('#validity', ['The input is valid.']);
     await i.focusIs('item');
     await i.choose('hang');
     await i.choose('order');
@@ -120,7 +127,7 @@ test('a person tries a page’s tools', async (t) => {
   await t.test('JSON and the form stay in step, and neither loses anything', async () => {
     await i.click('#json-tab');
     await i.type('#json', '{"item":');
-    await i.sees('#validity.bad', /JSON/);
+    await i.sees('#validity .bad', /JSON/);
     await i.type('#json', '{"item":"","count":9007199254740993,"day":"soon","x":[]}');
     await i.click('#form-tab');
     assert.equal(await i.value(field('count')), '9007199254740993');
@@ -158,7 +165,7 @@ test('a person tries a page’s tools', async (t) => {
   await t.test('a question shows hidden characters, takes no focus, and Deny runs nothing', async () => {
     await i.choose('pay');
     await i.type(field('to'), 'a');
-    await i.tab.keyboard.sendCharacter('\u202eb\u200d');
+    for (const character of '\u202eb\u200d') await i.tab.keyboard.sendCharacter(character);
     await i.click('#run');
     await i.sees('#approval dd', ['pay', site.origin, 'You, in the inspector']);
     await i.sees('#approval pre', ['{\n  "to": "a\\u202eb\\u200d"\n}']);
@@ -238,7 +245,7 @@ test('a person tries a page’s tools', async (t) => {
     await i.until(() => i.value('#export-text'), /toolpage call .* order .*01234/);
     await i.press('Escape');
     await i.focusIs('export');
-    site.routes['/'] = SHOP.replace('/hold/', '/signal/');
+    site.routes['/'] = SHOP.replace(/fetch\('\/hold.*/, '');
     const { code, stdout } = await me.run('test', site.url(), 'suite.json');
     assert.equal(code, 0, stdout);
   });
@@ -275,7 +282,7 @@ test('long lists make only the rows in view, and a chat’s calls join them', as
   const { inspector, i } = await session(t, many, ...scripted.flags);
   const isWindowed = async (list) => assert.ok((await i.texts(`${list} .row`)).length < 30);
 
-  await i.sees('#tool-count', /^1,000 · /);
+  await i.sees('#tool-count', ['1,000']);
   await i.click('#tools .row');
   await i.press('End');
   await i.sees('#tools [aria-selected=true][aria-posinset="1000"] .name', ['t999']);
@@ -300,5 +307,34 @@ test('long lists make only the rows in view, and a chat’s calls join them', as
   await i.ends(1, 'done');
   await i.type('#call-filter', 'chat');
   await i.sees('#calls .name', ['t1']);
+  assert.deepEqual(i.tab.errors, []);
+});
+
+test('a person follows an agent across pages, and approves its call', async (t) => {
+  const me = user(t);
+  const site = await serve(t, {
+    '/': page(`tool('pay', () => 'paid', { annotations: { consequentialHint: true } });`),
+    '/empty': page(),
+  });
+  const [agent, { open }] = await Promise.all([me.mcp([site.url(), '--inspect', ...PATIENT]), driver(t)]);
+  const [url] = await eventually(() => runningInspectors(t, me).then((urls) => urls.length && urls));
+  const i = hands(await open(url));
+
+  const paying = agent.call('pay', { sum: 5 });
+  await i.sees('#approval dd', ['pay', site.origin, 'The agent']);
+  assert.match(await i.tab.title(), /^\(1 waiting\)/);
+  await i.answer('approve');
+  await i.ends(1, 'done');
+  await i.sees(RESULT, ['paid']);
+  await paying;
+
+  await agent.use('open', { url: site.url('/empty') });
+  await i.tab.waitForSelector('#pages', { visible: true });
+  await i.tab.focus('#pages');
+  await i.press('ArrowDown');
+  await i.sees('#no-tools strong, #no-tool strong', ['This page has no tools', 'No tool to try']);
+  await i.type('#address', site.url());
+  await i.press('Enter');
+  await i.sees('#tools .name, #tool-about h2', ['pay', 'pay']);
   assert.deepEqual(i.tab.errors, []);
 });
