@@ -177,23 +177,14 @@ test('a model tries the tools, and its consequential calls wait', async (t) => {
   await entries(0);
 });
 
-test('a page with no browser has no picture, and the last 10,000 calls are kept', async (t) => {
+test('a page with no browser has no picture', async (t) => {
   const site = await host(t, published());
   const { url } = await startInspector(t, userWithNoBrowser(t), site.url(LINKED));
-  const { ask, state, until, run, start, ended } = await viewer(t, url);
+  const { ask, state, until, run } = await viewer(t, url);
   await until(({ tools }) => tools['@1']?.checked);
   assert.equal(state.pages[0].runtime, 'static');
   assert.match((await ask('picture', { page: '@1' })).error, /no browser/);
   assert.equal((await run('get_info')).value, '{"venue":"Harbour"}');
   const { text } = await ask('export', { ids: [1], format: 'shell' });
   assert.equal(text, `toolpage call ${site.url(LINKED)} get_info\n`);
-  // The limit is the same on every platform.
-  if (RUNTIME !== 'native') return;
-
-  const hundred = () => Promise.all(Array.from({ length: 100 }, () => start('missing')));
-  for (let round = 0; round < 100; round += 1) await ended((await hundred()).at(-1));
-  const late = await viewer(t, url);
-  await late.until(({ calls }) => calls.size === 10_000);
-  assert.deepEqual([late.state.oldest, late.state.calls.has(1)], [2, false]);
-  assert.match((await ask('call', { id: 1 })).error, /no longer kept/);
 });

@@ -3,14 +3,17 @@ import fs from 'node:fs';
 import { test } from 'node:test';
 import { client, runningInspectors, viewer } from '../lib/inspected.mjs';
 import { page, serve } from '../lib/site.mjs';
-import { PATIENT } from '../lib/stage.mjs';
-import { outcomeOf, textOf, user } from '../lib/toolpage.mjs';
+import { PATIENT, stage } from '../lib/stage.mjs';
+import { outcomeOf, PLATFORM, textOf, user } from '../lib/toolpage.mjs';
 
 const SHOP = page(`
   tool('digits', () => JSON.rawJSON('12345678901234567890'));
   tool('grow', () => { tool('grown', () => 1); });
   tool('buy', () => 'bought', { annotations: { consequentialHint: true } });
   tool('go', ({ url }) => { location.href = url; });
+  tool('embed', ({ url }) => new Promise((onload) => {
+    document.body.append(Object.assign(document.createElement('iframe'), { src: url, onload }));
+  }).then(() => 'ended'));
   tool('reach', async ({ url, token }) => {
     const asked = [{ mode: 'no-cors' }, { method: 'POST', headers: { authorization: 'Bearer ' + token } }];
     const answers = await Promise.allSettled(asked.map((options) => fetch(url + 'api/events', options)));
@@ -48,6 +51,8 @@ test('a person looks on while an agent works', async (t) => {
       for (const tool of ['open', 'discover'])
         assert.match(textOf(await agent.use(tool, { url: `${address}#${token}` })), /Toolpage's inspector/);
     }
+    // Firefox gives a refused frame no event to wait for.
+    if (PLATFORM !== 'firefox') assert.match(textOf(await agent.call('embed', { url })), /ended/);
     assert.deepEqual(connectionsTo(port), []);
     site.routes['/moved'] = (_, response) => response.writeHead(302, { location: url }).end();
     assert.match(textOf(await agent.use('open', { url: site.url('/moved') })), /Toolpage's inspector/);
@@ -101,4 +106,20 @@ test('a person looks on while an agent works', async (t) => {
     assert.match(stderr, /run `toolpage inspect` in a terminal/);
     assert.doesNotMatch(stdout + stderr, /http:/);
   });
+});
+
+test('a late viewer gets 1,000 tools and the last 10,000 calls', {
+  skip: PLATFORM !== 'native',
+}, async (t) => {
+  const { me, url } = await stage(t, `for (let i = 0; i < 1000; i++) tool('tool_' + i, () => i);`);
+  const agent = await me.mcp([url, '--inspect', ...PATIENT]);
+  await agent.call('tool_0');
+  for (let round = 0; round < 100; round += 1)
+    await Promise.all(Array.from({ length: 100 }, (_, index) => agent.call(`tool_${index}`)));
+  const { state, until, ask } = await viewer(t, (await runningInspectors(t, me))[0]);
+  await until(({ calls }) => calls.size === 10_000);
+  assert.equal(state.tools[state.pages[0].handle].tools.length, 1000);
+  assert.deepEqual([state.oldest, state.calls.has(1)], [2, false]);
+  assert.ok([...state.calls.values()].every(({ tool, value }) => tool === `tool_${value}`));
+  assert.match((await ask('call', { id: 1 })).error, /no longer kept/);
 });
