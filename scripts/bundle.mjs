@@ -54,6 +54,29 @@ function polyfill(entry, name, captured) {
   ];
 }
 
+/** The demo's site, as one JSON object from paths to texts. Its copy of the flights app gains the polyfill. */
+async function demoSite(script) {
+  const read = (file) => fs.readFileSync(path.join(root, file), 'utf8');
+  const styles = {
+    absWorkingDir: root,
+    entryPoints: ['js/demo/demo.css'],
+    bundle: true,
+    minify: true,
+    write: false,
+  };
+  const files = {
+    'index.html': read('js/demo/index.html'),
+    'demo.css': (await build(styles)).outputFiles[0].text,
+    'demo.js': script,
+  };
+  for (const name of fs.readdirSync(path.join(root, 'examples/flights')).sort()) {
+    if (/\.(html|css|js)$/.test(name)) files[`flights/${name}`] = read(`examples/flights/${name}`);
+  }
+  const withPolyfill = '<script src="../polyfill.js"></script></head>';
+  files['flights/index.html'] = files['flights/index.html'].replace('</head>', withPolyfill);
+  return `${JSON.stringify(files, null, 1)}\n`;
+}
+
 const BUNDLES = [
   {
     entry: 'js/bridge/main.ts',
@@ -77,6 +100,12 @@ const BUNDLES = [
     },
   },
   {
+    entry: 'js/demo/main.ts',
+    output: 'crates/toolpage/assets/demo/site.json',
+    options: { format: 'esm' },
+    finish: demoSite,
+  },
+  {
     entry: 'js/site/loader.ts',
     output: 'crates/toolpage-site/assets/loader.js',
     // Likewise: `build` supplies the settings. Every visitor's browser has to be able to parse it.
@@ -86,6 +115,17 @@ const BUNDLES = [
     entry: 'js/site/runtime.ts',
     output: 'crates/toolpage-site/assets/runtime.js',
     options: { format: 'esm' },
+  },
+  {
+    entry: 'js/inspector/main.ts',
+    output: 'crates/toolpage-inspect/assets/inspector.js',
+    options: { format: 'esm' },
+  },
+  { entry: 'js/inspector/style/main.css', output: 'crates/toolpage-inspect/assets/inspector.css' },
+  {
+    entry: 'js/inspector/index.html',
+    output: 'crates/toolpage-inspect/assets/index.html',
+    options: { loader: { '.html': 'copy' }, outdir: '.' },
   },
   ...polyfill('js/polyfill/main.ts', 'polyfill', POLYFILL_CAPTURED),
   ...polyfill('js/polyfill/core.ts', 'polyfill-core', POLYFILL_CORE_CAPTURED),

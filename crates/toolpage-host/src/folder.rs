@@ -1,6 +1,5 @@
 //! Serves a local folder on loopback: nothing outside it, and no dotfiles but `.well-known`.
 
-use std::convert::Infallible;
 use std::fs::File;
 use std::io::{BufReader, Read};
 use std::net::Ipv4Addr;
@@ -8,21 +7,18 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use http_body_util::Full;
-use hyper::body::{Bytes, Incoming};
-use hyper::header::{CACHE_CONTROL, CONTENT_TYPE, HOST, LOCATION};
-use hyper::server::conn::http1;
-use hyper::service::service_fn;
-use hyper::{Method, Request, Response, StatusCode};
-use hyper_util::rt::TokioIo;
+use hyper::body::Bytes;
+use hyper::header::LOCATION;
+use hyper::{Response, StatusCode};
 use percent_encoding::percent_decode_str;
 use tokio::net::TcpListener;
-use tokio::task::JoinSet;
 use tokio_util::task::AbortOnDropHandle;
 use toolpage_core::limits;
 use toolpage_query::manifest::{LINKED, WELL_KNOWN, format_of};
 use url::Url;
 
 use crate::Error;
+use crate::files::{Files, file_response, serve_files};
 
 /// A running server. Dropping it stops it.
 pub(crate) struct Folder {
@@ -71,17 +67,7 @@ impl Folder {
             .map(|name| format!("{}/", escaped(&name.to_string_lossy())));
         let top = format!("http://{address}{base}{}", way_down.collect::<String>());
         let root = Arc::new(Root { path: root.to_owned(), base });
-        let served = root.clone();
-        let task = tokio::spawn(async move {
-            let mut connections = JoinSet::new();
-            while let Ok((stream, _)) = listener.accept().await {
-                while connections.try_join_next().is_some() {}
-                let _ = stream.set_nodelay(true);
-                let root = served.clone();
-                let service = service_fn(move |request| answer(request, root.clone(), address.port()));
-                connections.spawn(http1::Builder::new().serve_connection(TokioIo::new(stream), service));
-            }
-        });
+        let task = tokio::spawn(serve_files(listener, address.port(), root.clone()));
         Ok(Self { top, root, _task: AbortOnDropHandle::new(task) })
     }
 
@@ -133,26 +119,10 @@ pub(crate) async fn locate(root: &Path, relative: &Path) -> Option<PathBuf> {
     is_public(real.strip_prefix(root).ok()?).then_some(real)
 }
 
-async fn answer(
-    request: Request<Incoming>,
-    root: Arc<Root>,
-    port: u16,
-) -> Result<Response<Full<Bytes>>, Infallible> {
-    // Any other name means that a site has pointed its own DNS at this machine.
-    let host =
-        request.headers().get(HOST).and_then(|host| host.to_str().ok()?.strip_suffix(&format!(":{port}")));
-    let response = if !matches!(host, Some("127.0.0.1" | "localhost")) {
-        Err(StatusCode::FORBIDDEN)
-    } else if !matches!(*request.method(), Method::GET | Method::HEAD) {
-        Err(StatusCode::METHOD_NOT_ALLOWED)
-    } else {
-        read(request.uri(), &root).await.ok_or(StatusCode::NOT_FOUND)
-    };
-    Ok(response.unwrap_or_else(|status| {
-        let mut refusal = Response::new(status.to_string().into());
-        *refusal.status_mut() = status;
-        refusal
-    }))
+impl Files for Root {
+    async fn read(&self, uri: &hyper::Uri) -> Option<Response<Full<Bytes>>> {
+        read(uri, self).await
+    }
 }
 
 async fn read(uri: &hyper::Uri, root: &Root) -> Option<Response<Full<Bytes>>> {
@@ -168,14 +138,5 @@ async fn read(uri: &hyper::Uri, root: &Root) -> Option<Response<Full<Bytes>>> {
         path = locate(&root.path, &relative.join("index.html")).await?;
     }
     let body = tokio::fs::read(Some(&path).filter(|path| path.is_file())?).await.ok()?;
-    let mut media_type = mime_guess::from_path(&path).first_or_octet_stream().to_string();
-    // A file in another encoding is left to its own declaration.
-    if media_type.starts_with("text/") && std::str::from_utf8(&body).is_ok() {
-        media_type += "; charset=utf-8";
-    }
-    Response::builder()
-        .header(CONTENT_TYPE, media_type)
-        .header(CACHE_CONTROL, "no-cache")
-        .body(body.into())
-        .ok()
+    file_response(&path, body)
 }

@@ -6,29 +6,34 @@ mod bridge;
 mod browsers;
 mod call;
 mod discover;
+mod embedded;
 mod error;
 mod fetch;
+mod files;
 mod folder;
 mod home;
 mod host;
 mod log;
 mod options;
 mod page;
+pub mod serving;
 mod site;
 mod target;
 mod tour;
+mod watcher;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use bridge::polyfill;
 pub use call::{Call, Input};
 pub use discover::{Breakage, Discovery, FoundBy, FoundManifest, Location};
+pub use embedded::EmbeddedSite;
 pub use error::{Error, LoadFailure};
 pub use fetch::{FetchError, FetchFailure};
 pub use home::Home;
 pub use host::{Callers, Host};
 pub use options::{Approval, CallOptions, Handles, Options, RuntimeChoice, Timing};
-pub use page::{AuditStep, FrameAudit, News, Page};
+pub use page::{AuditStep, FrameAudit, News, Outline, Page};
 pub use site::ManifestError;
 pub use target::Target;
 pub use toolpage_browser::{
@@ -36,6 +41,7 @@ pub use toolpage_browser::{
     random_name,
 };
 pub use tour::Tour;
+pub use watcher::{Conclusion, Watcher};
 
 /// Locks a mutex whose data is valid at every step, so that a panic elsewhere need not spread.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

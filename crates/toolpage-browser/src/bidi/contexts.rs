@@ -20,6 +20,7 @@ pub(crate) struct Contexts {
     pub(super) link: Arc<Link>,
     pub(super) script_name: String,
     pub(super) script: String,
+    pub(super) reports_errors: bool,
     state: Mutex<State>,
 }
 
@@ -62,7 +63,13 @@ impl Contexts {
             "send=>{{const key=`${{Math.random()}}`;send('{KEY_MARK}'+key);const api=({preload})(send);\
              Object.defineProperty(globalThis,'{script_name}',{{value:given=>given===key?api:undefined}})}}"
         );
-        Arc::new(Self { link, script_name, script, state: Mutex::default() })
+        Arc::new(Self {
+            link,
+            script_name,
+            script,
+            reports_errors: setup.reports_errors,
+            state: Mutex::default(),
+        })
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -99,6 +106,12 @@ impl Contexts {
         let frame: FrameId = text(&params["context"]).into();
         match module {
             "script" => self.script_event(name, &mut params, frame),
+            "log" if params["level"] == "error" => {
+                let is_uncaught = params["type"] == "javascript";
+                let erred = Event::Erred { text: text(&params["text"]), is_uncaught };
+                self.deliver(params["source"]["context"].as_str()?, [erred])
+            }
+            "log" => None,
             // Nobody is there to type a password, so the page gets the server's refusal.
             "network" if name == "authRequired" => {
                 let cancel = serde_json::json!({"request": params["request"]["request"], "action": "cancel"});
