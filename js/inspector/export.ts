@@ -5,7 +5,7 @@ import { ask, reasonOf } from './server.ts';
 import { counted, visible } from './text.ts';
 
 type Format = 'suite' | 'shell';
-const FILES = { suite: 'evals.json', shell: 'calls.sh' };
+const FILES = { suite: 'suite.json', shell: 'calls.sh' };
 /** A text box is slow with more. Copy and Download still give all of it. */
 const LONGEST_SHOWN = 100_000;
 

@@ -13,7 +13,7 @@ export function placeLabel({ url, line, column }: Place) {
     url
       .replace(/[?#].*/, '')
       .split('/')
-      .pop() || url;
+      .pop() || '(index)';
   return h('code', { title: url }, visible([file, line, column].filter(Boolean).join(':')));
 }
 
@@ -25,13 +25,16 @@ export function findingsBadge(findings: Finding[]) {
   }
 }
 
+const withCode = (advice: string) =>
+  advice.split('`').map((piece, index) => (index % 2 ? h('code', {}, visible(piece)) : visible(piece)));
+
 const findingItem = (finding: Finding) =>
   h(
     'li',
     { class: TONES[finding.severity] },
     h('p', {}, h('strong', {}, `${finding.severity} `), h('code', {}, finding.rule)),
     h('p', {}, visible(finding.message)),
-    h('p', { class: 'muted' }, visible(finding.fix), ' ', Boolean(finding.line) && placeLabel(finding)),
+    h('p', { class: 'muted' }, ...withCode(finding.fix), ' ', Boolean(finding.line) && placeLabel(finding)),
   );
 
 export const findingList = (findings: Finding[]) =>

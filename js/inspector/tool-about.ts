@@ -1,7 +1,7 @@
 // What is known of the chosen tool: its words, hints, findings, whereabouts and schemas.
-import type { Tool } from './api.ts';
+import type { Finding, Tool } from './api.ts';
 import { badge, facts, fill, h, part, whenChanged } from './dom.ts';
-import { findingList, placeLabel } from './findings.ts';
+import { findingList, findingsBadge, placeLabel } from './findings.ts';
 import { jsonBlock } from './json.ts';
 import { currentTool, currentToolset, onChange } from './state.ts';
 import { counted, visible } from './text.ts';
@@ -29,10 +29,12 @@ function schemaFold(title: string, schema: unknown) {
   return fold;
 }
 
-function drawFacts(tool: Tool) {
+function drawFacts(tool: Tool, findings: Finding[]) {
   const submission = tool.form && (tool.form.submitsItself ? ', submits itself' : ', submitted by a person');
   fill(
     part('tool-facts'),
+    // Below the form, which must not move when they arrive.
+    findings.length > 0 && h('div', {}, h('h3', {}, 'Findings'), findingList(findings)),
     h('h3', {}, 'Details'),
     facts({
       Kind: KINDS[tool.kind] + (submission ?? ''),
@@ -63,13 +65,13 @@ export function startToolAbout() {
             { class: 'badges' },
             tool.title && h('strong', {}, visible(tool.title)),
             ...hintBadges(tool),
+            findingsBadge(findings),
           ),
           h('p', { class: 'description' }, visible(tool.description)),
           tool.schemaProblem &&
             h('p', { class: 'callout warn' }, 'Input is not checked: ', visible(tool.schemaProblem)),
-          findings.length > 0 && findingList(findings),
         );
-        drawFacts(tool);
+        drawFacts(tool, findings);
       });
     }),
   );

@@ -79,7 +79,7 @@ test('a person tries a page’s tools', async (t) => {
       '#tool-facts dd',
       new RegExp(`^Script,${site.origin},Top,.*:\\d+:\\d+,\\d+ characters,Each call`),
     );
-    await i.sees('#tool-about .findings li', /\w/);
+    await i.sees('#tool .findings li', /\w/);
     await i.type('#tool-filter', 'zebra');
     await i.sees('#no-tools strong', ['No tool matches']);
     await i.type('#tool-filter', '');
@@ -257,7 +257,8 @@ test('a person tries a page’s tools', async (t) => {
     await i.press('ArrowLeft');
   });
 
-  await t.test('nothing is wider than a phone', async () => {
+  await t.test('it fits a desktop’s height and a phone’s width', async () => {
+    assert.ok(await i.tab.evaluate(() => document.documentElement.scrollHeight <= innerHeight));
     await i.tab.setViewport({ width: 360, height: 740 });
     await i.until(() => i.tab.evaluate(() => document.documentElement.scrollWidth <= innerWidth), true);
   });
