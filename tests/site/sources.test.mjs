@@ -64,8 +64,8 @@ test('an id too long for JavaScript is found and returned digit for digit', asyn
 
 test('a pattern follows links within the project, and none out of it', async (t) => {
   const me = await built(t, 'goods/*.json', { 'goods/oar.json': JSON.stringify(OAR) });
-  me.write('shared/cafe.json', JSON.stringify(CAFE));
-  fs.symlinkSync('../shared/cafe.json', path.join(me.dir, 'goods/cafe.json'));
+  me.write('common/cafe.json', JSON.stringify(CAFE));
+  fs.symlinkSync('../common/cafe.json', path.join(me.dir, 'goods/cafe.json'));
   fs.symlinkSync('nowhere', path.join(me.dir, 'goods/.#oar.json'));
   assert.equal((await me.json('build', 'out')).code, 0);
   assert.deepEqual((await me.goods()).items, [OAR, CAFE]);
