@@ -31,6 +31,8 @@ export interface Routes {
   '/api/answer': [{ id: number; number: number; approve: boolean; text?: string }, Record<string, never>];
   /** Reloads if there is no `url`. Answers once the page has settled. */
   '/api/navigate': [{ page: string; url?: string }, Record<string, never>];
+  /** Opens the page of `inspect PAGE` again, if none is left. */
+  '/api/reopen': [Record<string, never>, Record<string, never>];
   /** `notes` say what was left out, and how to run it. */
   '/api/export': [{ ids: number[]; format: 'suite' | 'shell' }, { text: string; notes: string[] }];
   /** The model's work arrives as updates. Refused while it is busy. */

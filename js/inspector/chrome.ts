@@ -38,9 +38,9 @@ export function startChrome() {
 
   async function navigate(url?: string) {
     const page = currentPage();
-    if (!page) return;
     part('navigation').ariaBusy = 'true';
-    await act('/api/navigate', { page: page.handle, url });
+    if (page) await act('/api/navigate', { page: page.handle, url });
+    else if (state.session?.command === 'inspect') await act('/api/reopen', {});
     part('navigation').ariaBusy = 'false';
   }
   part('reload').onclick = () => navigate();
@@ -63,10 +63,10 @@ export function startChrome() {
       switcher.hidden = state.pages.length < 2;
       switcher.value = page?.handle ?? '';
     });
-    pageChanged([page?.handle, page?.url, page?.runtime], () => {
+    pageChanged([page?.handle, page?.url, page?.runtime, state.session], () => {
       address.value = page?.url ?? '';
       address.readOnly = !page || page.runtime === 'static';
-      part('reload').hidden = address.readOnly;
+      part('reload').hidden = page ? address.readOnly : state.session?.command !== 'inspect';
       part('runtime').hidden = !page;
       part('runtime').textContent = page?.runtime ?? '';
     });

@@ -8,7 +8,7 @@ import { browsersOf, eventually } from '../lib/processes.mjs';
 import { request } from '../lib/request.mjs';
 import { PATIENT, stage } from '../lib/stage.mjs';
 
-const ROUTES = `events picture validate run cancel call answer navigate export chat/send chat/stop chat/clear`;
+const ROUTES = `events picture validate run cancel call answer navigate reopen export chat/send chat/stop chat/clear`;
 
 test('the server answers its own page alone, and leaves nothing behind', async (t) => {
   const { me, url: page } = await stage(t, `tool('one', () => 1);`);

@@ -5,11 +5,12 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { promisify } from 'node:util';
 import { startInspector, viewer } from '../lib/inspected.mjs';
+import { renderersOf } from '../lib/processes.mjs';
 import { model } from '../lib/providers.mjs';
 import { host, LINKED, published, userWithNoBrowser } from '../lib/published.mjs';
 import { page, serve } from '../lib/site.mjs';
 import { PATIENT } from '../lib/stage.mjs';
-import { BINARY, RUNTIME, user } from '../lib/toolpage.mjs';
+import { BINARY, PLATFORM, RUNTIME, user } from '../lib/toolpage.mjs';
 
 const SHOP = page(
   `let total = 0;
@@ -121,8 +122,9 @@ test('exported calls pass as a suite, and run in a shell', async (t) => {
   const folder = path.join(me.dir, "Ada's shop");
   fs.mkdirSync(folder);
   fs.writeFileSync(path.join(folder, 'index.html'), SHOP);
+  fs.writeFileSync(path.join(folder, 'café 2.html'), SHOP);
   const { url } = await startInspector(t, me, folder, ...PATIENT);
-  const { ask, run, until } = await viewer(t, url);
+  const { ask, run, state, until } = await viewer(t, url);
   await until(({ pages }) => pages.length);
   const awkward = { text: `it's "$HOME" \`id\` \\ \n!`, filter: { $gt: 1 }, big: 9007199254740991 };
   const calls = [['add', { count: 2 }], ['add', { count: 3 }], ['echo', awkward], ['noisy'], ['missing']];
@@ -139,6 +141,33 @@ test('exported calls pass as a suite, and run in a shell', async (t) => {
   const { stdout } = await promisify(execFile)('sh', ['-c', script], { cwd: me.dir, env });
   const values = stdout.match(/^\{.*?^\}/gms).map((each) => JSON.parse(each));
   assert.deepEqual(values, [{ total: 2 }, { total: 5 }, awkward]);
+
+  await ask('navigate', { page: '@1', url: `${state.pages[0].url}café 2.html?a=%20` });
+  const { id } = await run('add', { count: 1 });
+  const across = await ask('export', { ids: [ids[0], id], format: 'suite' });
+  assert.equal(JSON.parse(across.text)[0].expectedCall.length, 1);
+  assert.match(across.notes[0], /^Left out 1 call: an export ends where you reloaded/);
+  const later = await ask('export', { ids: [id], format: 'shell' });
+  assert.match(later.text, /shop\/café 2\.html\?a=%20' add/);
+});
+
+test('the timeline outlives a crash, and the page opens again', {
+  skip: PLATFORM !== 'native',
+}, async (t) => {
+  const me = user(t);
+  const site = await serve(t, { '/': SHOP, '/frame.html': FRAME });
+  const { url } = await startInspector(t, me, site.url(), ...PATIENT);
+  const { ask, until, run, start, ended } = await viewer(t, url);
+  await until(({ pages }) => pages.length);
+  const id = await start('hang');
+  await site.requested('/hold/hang');
+  for (const { pid } of renderersOf(me)) process.kill(pid, 'SIGKILL');
+  assert.equal((await ended(id)).outcome, 'unknown');
+  await until(({ pages }) => pages.length === 0);
+  assert.deepEqual(await ask('reopen'), {});
+  await until(({ pages }) => pages.length);
+  assert.equal((await run('add', { count: 1 })).value, '{"total":1}');
+  assert.equal((await ask('call', { id })).tool, 'hang');
 });
 
 test('a model tries the tools, and its consequential calls wait', async (t) => {

@@ -43,9 +43,7 @@ test('a person looks on while an agent works', async (t) => {
   const { port, token } = client(url);
 
   await t.test('neither the agent nor its page can reach the inspector', async () => {
-    const addresses = ['127.0.0.1', 'localhost', 'a.localhost', 'a.test'].map(
-      (name) => `http://${name}:${port}/`,
-    );
+    const addresses = ['127.0.0.1', 'localhost', 'a.localhost'].map((name) => `http://${name}:${port}/`);
     for (const address of addresses) {
       assert.match(textOf(await agent.call('reach', { url: address, token })), /"rejected","rejected"/);
       for (const tool of ['open', 'discover'])
@@ -56,6 +54,9 @@ test('a person looks on while an agent works', async (t) => {
     assert.deepEqual(connectionsTo(port), []);
     site.routes['/moved'] = (_, response) => response.writeHead(302, { location: url }).end();
     assert.match(textOf(await agent.use('open', { url: site.url('/moved') })), /Toolpage's inspector/);
+    // Another name is let through, and is turned away at the door if it leads there.
+    if (PLATFORM !== 'firefox')
+      assert.match(textOf(await agent.use('open', { url: `http://a.test:${port}/#${token}` })), /403/);
     assert.match(textOf(await agent.call('go', { url })), /Toolpage's inspector/);
   });
 

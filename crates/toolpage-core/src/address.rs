@@ -84,6 +84,17 @@ pub fn is_link_local(url: &Url) -> bool {
     }
 }
 
+/// Whether `url` names this machine's loopback outright. A connection to `0.0.0.0` goes there too.
+pub fn names_loopback(url: &Url) -> bool {
+    let leads_there = |ip: IpAddr| ip.is_loopback() || ip.is_unspecified();
+    match url.host() {
+        Some(Host::Domain(name)) => name.trim_end_matches('.').rsplit('.').next() == Some("localhost"),
+        Some(Host::Ipv4(ip)) => leads_there(ip.into()),
+        Some(Host::Ipv6(ip)) => leads_there(ip.to_canonical()),
+        None => false,
+    }
+}
+
 /// Whether `ip` is link-local, in either family or as IPv4 mapped into IPv6.
 pub fn is_link_local_ip(ip: IpAddr) -> bool {
     match ip.to_canonical() {
@@ -95,6 +106,18 @@ pub fn is_link_local_ip(ip: IpAddr) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn knows_loopback_in_each_spelling() {
+        let check = |hosts: &str, expected: bool| {
+            for host in hosts.split(' ') {
+                let url = Url::parse(&format!("http://{host}:4000/")).unwrap();
+                assert_eq!(names_loopback(&url), expected, "{host}");
+            }
+        };
+        check("127.0.0.1 127.1 2130706433 0 [::] [::1] [::ffff:127.0.0.1] LOCALHOST. a.localhost", true);
+        check("example.com localhost.example.com notlocalhost 192.0.2.1 [2001:db8::1]", false);
+    }
 
     #[test]
     fn completes_addresses_as_people_type_them() {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::Tool;
-use crate::address::{AddressError, is_link_local, origin_of, parse_origin};
+use crate::address::{AddressError, is_link_local, names_loopback, origin_of, parse_origin};
 
 /// Standing decisions. The default asks before a consequential tool and allows every origin.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,7 +22,8 @@ pub struct Policy {
     pub debugging_tools: bool,
     /// If not empty, the only origins whose pages load.
     pub allowed_origins: Vec<String>,
-    /// The inspector's port. It is refused on every host, since any name can be made to lead to loopback.
+    /// The inspector's port. It is refused on loopback. Any other name that leads there is refused by the inspector
+    /// itself, for its `Host`.
     #[serde(skip)]
     pub closed_port: Option<u16>,
 }
@@ -92,7 +93,7 @@ impl Policy {
         if is_link_local(url) {
             return Err(AddressError::LinkLocal(url.to_string()));
         }
-        if self.closed_port.is_some() && url.port() == self.closed_port {
+        if self.closed_port.is_some() && url.port() == self.closed_port && names_loopback(url) {
             return Err(AddressError::Inspector(origin_of(url)));
         }
         Ok(())

@@ -125,7 +125,19 @@ pub(crate) async fn answer(shared: &Arc<Shared>, route: &str, body: &[u8]) -> Re
         }
         "navigate" => {
             let url = asked.url.as_deref().map(parse_web).transpose().map_err(Error::from)?;
-            page()?.steer(url.as_ref(), shared.settings.timing).await?;
+            let page = page()?;
+            let place = || page.outline().ok().map(|outline| (outline.url, outline.document));
+            let (before, steered) = (place(), page.steer(url.as_ref(), shared.settings.timing).await);
+            if place() != before {
+                board.read().page(&asked.page).into_iter().for_each(|shown| shown.visit += 1);
+            }
+            steered?;
+        }
+        "reopen" => {
+            let target = shared.settings.page.as_ref().ok_or(Refusal::NoSuchRoute)?;
+            if shared.host.pages().is_empty() {
+                shared.host.open(target, shared.settings.timing).await?;
+            }
         }
         "validate" => {
             let tools = page()?.current_tools();

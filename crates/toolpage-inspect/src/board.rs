@@ -72,8 +72,8 @@ impl Watcher for Board {
 
     fn call_started(&self, call: &Call, tool: &str, input: &Value) {
         self.change(|state| {
-            let origin = state.page(call.page().handle()).map(|shown| shown.origin.clone());
-            state.timeline.add(call, Record::new(call, origin, tool, input));
+            let record = Record::new(call, state.page(call.page().handle()).as_deref(), tool, input);
+            state.timeline.add(call, record);
         });
     }
 

@@ -71,6 +71,9 @@ pub(crate) fn export(timeline: &Timeline, ids: &[u64], format: Format) -> Result
     note_loss(records.len(), why);
     records.retain(|record| record.page == *page);
     note_loss(records.len(), "an export is of one page");
+    let visit = records[0].visit;
+    records.retain(|record| record.visit == visit);
+    note_loss(records.len(), "an export ends where you reloaded the page or changed its address");
     if format == Format::Shell {
         return Ok(Export { text: commands(&records), notes });
     }

@@ -19,15 +19,15 @@ use tokio::net::TcpListener;
 use tokio_util::task::AbortOnDropHandle;
 use toolpage_eval::model::Model;
 use toolpage_host::serving::{Token, serve};
-use toolpage_host::{Approval, CallOptions, Host, Options, Timing, random_name};
+use toolpage_host::{Approval, CallOptions, Host, Options, Target, Timing, random_name};
 
 use board::Board;
 use chat::Chat;
 
 /// How an inspector works.
 pub struct Settings {
-    /// The host is an MCP server's, and the inspector looks on.
-    pub has_agent: bool,
+    /// The page that it is for. With none, the host is an MCP server's, and the inspector looks on.
+    pub page: Option<Target>,
     /// How long its own calls and navigations may take.
     pub timing: Timing,
     /// How pages are judged.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use percent_encoding::percent_decode_str;
 use toolpage_host::Target;
 use url::Url;
 
@@ -22,9 +23,10 @@ impl Origin {
         match &self.target {
             Some(target) if url == self.first_url => target.to_string(),
             Some(Target::Local { root, file, .. }) if let Some(relative) = relative() => {
-                let is_same_file = relative.is_empty() || relative.starts_with(['?', '#']);
-                let path = if is_same_file { format!("{file}{relative}") } else { relative };
-                root.join(path.trim_start_matches('/')).display().to_string()
+                let (path, suffix) = relative.split_at(relative.find(['?', '#']).unwrap_or(relative.len()));
+                let path = percent_decode_str(path).decode_utf8_lossy();
+                let path = if path.is_empty() { file } else { path.trim_start_matches('/') };
+                format!("{}{suffix}", root.join(path).display())
             }
             _ => url.to_owned(),
         }

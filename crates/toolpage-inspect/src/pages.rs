@@ -25,6 +25,8 @@ const QUIET_BEFORE_CHECKING: Duration = Duration::from_millis(100);
 pub(crate) struct Shown {
     pub page: Page,
     pub origin: Arc<Origin>,
+    /// How often a person has reloaded it or sent it elsewhere.
+    pub visit: u64,
     pub outline: Option<Outline>,
     checked: Option<Checked>,
     /// That of the pages, when its tools or findings last changed.
@@ -38,7 +40,7 @@ struct Checked {
 
 impl Shown {
     pub fn new(page: Page, origin: Arc<Origin>) -> Self {
-        Self { page, origin, outline: None, checked: None, tools_revision: 0 }
+        Self { page, origin, visit: 0, outline: None, checked: None, tools_revision: 0 }
     }
 
     /// As `Page` in `api.ts`.
@@ -139,7 +141,7 @@ async fn evidence(shared: &Shared, page: &Page, outline: &Outline) -> Option<Pag
     let mut evidence =
         PageEvidence::of(page, Timing { wait: Duration::ZERO, ..shared.settings.timing }).await?;
     // Exact places take a second request for the page, which an agent's site might act on.
-    if !shared.settings.has_agent
+    if shared.settings.page.is_some()
         && let Ok(url) = Url::parse(&outline.url)
         && let Ok(tour) = shared.host.tour(&Target::Url(url.clone())).await
     {

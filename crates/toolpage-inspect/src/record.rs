@@ -10,6 +10,7 @@ use toolpage_core::{Json, Question, QuestionKind, Reply};
 use toolpage_host::{Call, Conclusion};
 
 use crate::origin::Origin;
+use crate::pages::Shown;
 
 /// How much of an input, value or error goes into an update, and is kept when memory runs short.
 const PREVIEW_BYTES: usize = 2_000;
@@ -30,6 +31,8 @@ pub(crate) struct Record {
     pub page: String,
     pub url: String,
     pub origin: Option<Arc<Origin>>,
+    /// As its page's was when it began.
+    pub visit: u64,
     pub tool: String,
     pub by: Caller,
     pub input: String,
@@ -55,11 +58,12 @@ fn preview(text: &str) -> &str {
 }
 
 impl Record {
-    pub fn new(call: &Call, origin: Option<Arc<Origin>>, tool: &str, input: &Value) -> Self {
+    pub fn new(call: &Call, shown: Option<&Shown>, tool: &str, input: &Value) -> Self {
         Self {
             page: call.page().handle().to_owned(),
             url: clip(&call.page().url(), LONGEST_URL).into_owned(),
-            origin,
+            origin: shown.map(|shown| shown.origin.clone()),
+            visit: shown.map_or(0, |shown| shown.visit),
             tool: clip(tool, LONGEST_NAME).into_owned(),
             by: Caller::Agent,
             input: input.to_string(),

@@ -36,7 +36,7 @@ impl Viewer {
         let known = self.pages.replace(state.pages_revision);
         if known.is_none() {
             let session = json!({
-                "command": if settings.has_agent { "mcp" } else { "inspect" },
+                "command": if settings.page.is_none() { "mcp" } else { "inspect" },
                 "version": env!("CARGO_PKG_VERSION"),
                 "model": settings.model.as_ref().map(|model| model.name().to_string()),
             });

@@ -15,7 +15,7 @@ use super::venue::is_handle;
 use crate::cli::arguments::{HostFlags, TimingFlags, seconds};
 use crate::cli::desktop::open_in_browser;
 use crate::cli::failure::Failure;
-use crate::cli::output::Output;
+use crate::cli::output::{Output, say};
 use crate::cli::prompt::has_terminal;
 use crate::cli::service::server::offer_approvals;
 use crate::cli::service::{Connection, Request};
@@ -62,7 +62,7 @@ pub async fn start(
 ) -> Result<Inspector, Failure> {
     let model = chat.model.clone().map(|name| Model::new(name, chat.base_url.as_deref(), chat.model_timeout));
     let settings = toolpage_inspect::Settings {
-        has_agent: page.is_none(),
+        page: page.map(str::parse).transpose()?,
         timing,
         check: page.map(findings::nearby_settings).transpose()?.unwrap_or_default(),
         model: model.transpose().map_err(Failure::misuse)?,
@@ -94,7 +94,7 @@ pub async fn run(arguments: InspectArguments, home: &Home, output: &Output) -> R
     let inspector = start(Some(page), options, timing, &arguments.chat).await?;
     let (host, url) = (inspector.host(), inspector.url());
     let serve = async {
-        let page = host.open(&target, timing).await?;
+        host.open(&target, timing).await?;
         let hosts = vec![host.clone()];
         let _approvals = offer_approvals(home, std::sync::Arc::new(move || hosts.clone()), Some(url))?;
         output.print(&json!({"url": url}), || {
@@ -105,7 +105,9 @@ pub async fn run(arguments: InspectArguments, home: &Home, output: &Output) -> R
         while let Some(open) = host.pages().first() {
             open.closed().await;
         }
-        page.outline().map(drop).map_err(Failure::from)
+        // The timeline matters most after a crash, so only Ctrl-C ends it.
+        say("note", "The page has crashed or closed. The timeline is kept, and Reload opens the page again.");
+        std::future::pending().await
     };
     let served = signals::interruption().run_until_cancelled(serve).await;
     host.shutdown().await;
