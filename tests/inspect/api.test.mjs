@@ -17,6 +17,7 @@ const SHOP = page(
   const count = { type: 'object', properties: { count: { type: 'integer' } }, required: ['count'] };
   tool('add', ({ count }) => ({ total: (total += count) }), { inputSchema: count });
   tool('echo', (input) => input);
+  tool('link', () => 'See ' + location.origin + '/the/basket');
   tool('long', () => 'é'.repeat(50000));
   tool('paint', () => { document.body.style.background = 'teal'; });
   tool('grow', () => { tool('grown', () => 1); });
@@ -97,8 +98,15 @@ test('the inspector shows and runs a page', async (t) => {
       assert.equal((await send('answer', { id, number: question.number, approve: true })).status, 409);
       return ended(id);
     }
-    assert.equal((await decide('buy', { approve: false })).outcome, 'denied');
-    assert.equal((await decide('buy', { approve: true })).value, '"bought"');
+    const [denied, approved] = [
+      await decide('buy', { approve: false }),
+      await decide('buy', { approve: true }),
+    ];
+    assert.deepEqual([denied.outcome, approved.value], ['denied', '"bought"']);
+    assert.deepEqual(await ask('export', { ids: [denied.id, approved.id], format: 'shell' }), {
+      text: `toolpage call ${site.url()} buy\n`,
+      notes: ['Left out 1 call: a script leaves out calls that were denied.'],
+    });
     assert.match(fs.readFileSync(log, 'utf8'), /"approvedBy":"inspector"/);
     assert.equal((await decide('greet', { approve: true, text: 'Ada' })).value, '"Ada"');
   });
@@ -127,13 +135,21 @@ test('exported calls pass as a suite, and run in a shell', async (t) => {
   const { ask, run, state, until } = await viewer(t, url);
   await until(({ pages }) => pages.length);
   const awkward = { text: `it's "$HOME" \`id\` \\ \n!`, filter: { $gt: 1 }, big: 9007199254740991 };
-  const calls = [['add', { count: 2 }], ['add', { count: 3 }], ['echo', awkward], ['noisy'], ['missing']];
+  const calls = [
+    ['add', { count: 2 }],
+    ['add', { count: 3 }],
+    ['echo', awkward],
+    ['noisy'],
+    ['link'],
+    ['missing'],
+  ];
   const ids = [];
   for (const each of calls) ids.push((await run(...each)).id);
 
   const suite = await ask('export', { ids, format: 'suite' });
   assert.match(suite.notes[0], /^Left out 1 call/);
   assert.deepEqual(JSON.parse(suite.text)[0].expectedCall[1].result, { total: 5 });
+  assert.deepEqual(JSON.parse(suite.text)[0].expectedCall[4].result, { $contains: '/the/basket' });
   fs.writeFileSync(path.join(me.dir, 'suite.json'), suite.text);
   const { text } = await ask('export', { ids: ids.slice(0, 3), format: 'shell' });
   const script = `set -e\n${suite.notes[1].split('run: ')[1]} >&2\n${text}`;

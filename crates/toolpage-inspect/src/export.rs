@@ -37,8 +37,13 @@ fn page_of(record: &Record) -> String {
 }
 
 /// The value as a suite has to write it, where an object with only `$` keys would be a constraint.
-fn literal(value: Value) -> Value {
+/// Of a string with the `passing` origin in it, only the longest other part is expected.
+fn literal(value: Value, passing: Option<&str>) -> Value {
+    let literal = |value| literal(value, passing);
     match value {
+        Value::String(text) if let Some(origin) = passing.filter(|origin| text.contains(origin)) => {
+            json!({"$contains": text.split(origin).max_by_key(|part| part.len())})
+        }
         Value::Array(items) => items.into_iter().map(literal).collect(),
         Value::Object(members) if !members.is_empty() && members.keys().all(|key| key.starts_with('$')) => {
             json!({"$eq": members})
@@ -75,6 +80,14 @@ pub(crate) fn export(timeline: &Timeline, ids: &[u64], format: Format) -> Result
     records.retain(|record| record.visit == visit);
     note_loss(records.len(), "an export ends where you reloaded the page or changed its address");
     if format == Format::Shell {
+        // A script must not do what was refused. One call alone was picked on purpose.
+        if ids.len() > 1 {
+            records
+                .retain(|record| record.reply.as_ref().is_none_or(|reply| reply.outcome != Outcome::Denied));
+        }
+        let why = "a script leaves out calls that were denied";
+        records.first().ok_or(Refusal::NothingToExport(why))?;
+        note_loss(records.len(), why);
         return Ok(Export { text: commands(&records), notes });
     }
     records.truncate(CALLS_PER_CASE);
@@ -90,10 +103,11 @@ pub(crate) fn export(timeline: &Timeline, ids: &[u64], format: Format) -> Result
 
 fn suite(records: &[&Record]) -> String {
     let expected = |record: &&Record| {
-        let arguments = serde_json::from_str(&record.input).map(literal).unwrap_or_default();
+        let arguments = literal(serde_json::from_str(&record.input).unwrap_or_default(), None);
         let mut call = json!({"functionName": record.tool, "arguments": arguments});
         if let Some(reply) = ran(record).filter(|_| !record.was_prompted) {
-            call["result"] = literal(normalise::result(reply));
+            let passing = record.origin.as_ref().and_then(|origin| origin.passing_origin());
+            call["result"] = literal(normalise::result(reply), passing.as_deref());
         }
         call
     };

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use percent_encoding::percent_decode_str;
+use toolpage_core::address::origin_of;
 use toolpage_host::Target;
 use url::Url;
 
@@ -15,6 +16,12 @@ pub(crate) struct Origin {
 impl Origin {
     pub fn new(target: Option<Target>, first_url: String) -> Arc<Self> {
         Arc::new(Self { target, first_url })
+    }
+
+    /// The origin that a local folder is served at, which is another in each run.
+    pub fn passing_origin(&self) -> Option<String> {
+        let is_local = matches!(self.target, Some(Target::Local { .. }));
+        Url::parse(&self.first_url).ok().filter(|_| is_local).map(|url| origin_of(&url))
     }
 
     /// What to give as `PAGE` to get to `url`. A local folder's server is gone with this process.
