@@ -54,7 +54,10 @@ export function overStdio(t, me, era, args, options) {
 export async function httpServer(t, me, ...args) {
   const child = spawn(BINARY, ['mcp', '--http', '0', ...patient(...args)], { cwd: me.dir, env: me.env });
   const ended = once(child, 'close');
-  t.after(() => child.kill() && ended);
+  const stop = () => child.kill() && ended;
+  t.after(stop);
+  // Its browser writes to the user's folder, so it has to end before that is removed.
+  me.cleanups.push(stop);
   let banner = '';
   child.stderr.setEncoding('utf8').on('data', (text) => {
     banner += text;

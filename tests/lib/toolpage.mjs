@@ -98,5 +98,5 @@ export function user(t, extraEnv = {}) {
     await run('close', '--all');
     fs.rmSync(dir, { recursive: true, force: true, maxRetries: 5 });
   });
-  return { dir, env, start, run, json, open, mcp };
+  return { dir, env, cleanups, start, run, json, open, mcp };
 }
