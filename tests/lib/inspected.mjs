@@ -15,7 +15,10 @@ export async function startInspector(t, me, ...args) {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   const ended = once(child, 'close');
-  t.after(() => child.kill('SIGINT') && ended);
+  const stop = () => child.kill('SIGINT') && ended;
+  t.after(stop);
+  // Its browser writes to the user's folder, so it has to end before that is removed.
+  me.cleanups.push(stop);
   const [line] = await once(readline.createInterface(child.stdout), 'line');
   const { url } = JSON.parse(line);
   assert.ok(url, line);
