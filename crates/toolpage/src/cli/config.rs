@@ -1,11 +1,13 @@
-//! The user's `config.toml`. It is read from their own config folder alone, never from a project's.
+//! The user's `config.toml`, and where a project's `toolpage.toml` is. Policy never comes from a project's.
 
 use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use toolpage_core::Policy;
 use toolpage_core::address::parse_origin;
 use toolpage_host::{Error, Home};
+use toolpage_site::CONFIG_FILE;
 
 use super::failure::Failure;
 
@@ -18,6 +20,13 @@ struct Config {
     ask: bool,
     read_only: bool,
     debugging_tools: bool,
+}
+
+/// The file that `--config` names, or else the one in the current folder or in the site's.
+pub fn project_file(named: Option<&Path>, site: &Path) -> Option<PathBuf> {
+    let nearby =
+        || [PathBuf::from(CONFIG_FILE), site.join(CONFIG_FILE)].into_iter().find(|path| path.exists());
+    named.map(Path::to_owned).or_else(nearby)
 }
 
 pub fn policy(home: &Home) -> Result<Policy, Failure> {

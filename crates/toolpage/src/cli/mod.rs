@@ -5,11 +5,14 @@ mod commands;
 mod config;
 mod desktop;
 mod failure;
+mod flags;
 mod output;
+mod progress;
 mod prompt;
 mod service;
 mod settings;
 mod signals;
+mod values;
 
 use clap::Parser;
 use clap::error::ErrorKind;
@@ -39,11 +42,14 @@ pub fn run() -> u8 {
 }
 
 fn misuse(error: &clap::Error) -> u8 {
-    let has = |word: &str| std::env::args_os().any(|argument| argument == word);
-    if has("--json") && !matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) {
+    let words = || std::env::args_os().skip(1);
+    let is_call = words().find(|word| word != "--json").is_some_and(|command| command == "call");
+    if words().any(|word| word == "--json")
+        && !matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion)
+    {
         let message = error.render().to_string();
         return Output::new(true)
-            .failure(&Failure::misuse(message.trim().trim_start_matches("error: ")), has("call"));
+            .failure(&Failure::misuse(message.trim().trim_start_matches("error: ")), is_call);
     }
     let _ = error.print();
     u8::try_from(error.exit_code()).unwrap_or(failure::MISUSE)

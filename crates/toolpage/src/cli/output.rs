@@ -1,5 +1,6 @@
 //! What commands print. Results go to standard output and all else to standard error; no page text reaches either raw.
 
+use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
 
 use serde::Serialize;
@@ -28,6 +29,14 @@ fn write_line(mut stream: impl Write, text: &str) {
         .and_then(|()| stream.flush());
 }
 
+/// A result may be tens of megabytes, so text that needs no escape is not copied.
+fn into_printable(text: String) -> String {
+    match printable(&text) {
+        Cow::Owned(escaped) => escaped,
+        Cow::Borrowed(_) => text,
+    }
+}
+
 /// Later lines are indented, so that a page's text cannot start a line of ours.
 fn indented(text: &str, indent: &str) -> String {
     printable(text).replace('\n', &format!("\n{indent}"))
@@ -46,11 +55,7 @@ impl Output {
 
     /// Prints `data` for a program, or else what `text` makes for a person.
     pub fn print(&self, data: &impl Serialize, text: impl FnOnce() -> Option<String>) {
-        let text = if self.is_json {
-            serde_json::to_string(data).ok().map(|json| printable(&json).into_owned())
-        } else {
-            text()
-        };
+        let text = if self.is_json { serde_json::to_string(data).ok().map(into_printable) } else { text() };
         text.into_iter().for_each(|text| write_line(io::stdout().lock(), &text));
     }
 
@@ -155,8 +160,8 @@ impl Output {
 
     /// Returns the exit code.
     pub fn reply(&self, reply: &Reply) -> u8 {
-        let guarded = |text: &str| {
-            if reply.untrusted || imitates_us(text) { fence(text, &random_name(16)) } else { text.to_owned() }
+        let guarded = |text: String| {
+            if reply.untrusted || imitates_us(&text) { fence(&text, &random_name(16)) } else { text }
         };
         self.print(reply, || {
             let is_repeat = |value: &&Json| {
@@ -166,12 +171,12 @@ impl Output {
                 .value
                 .as_ref()
                 .filter(|value| !is_repeat(value))
-                .map(|value| printable(&guarded(&readable(value))).into_owned())
+                .map(|value| into_printable(guarded(readable(value))))
         });
         if self.is_json {
             return reply.outcome.exit_code();
         }
-        reply.error.iter().for_each(|error| say(reply.outcome.name(), &guarded(error)));
+        reply.error.iter().for_each(|error| say(reply.outcome.name(), &guarded(error.clone())));
         if let Some(call) = &reply.call {
             let asks = reply.question.as_ref().map(|question| question.describe() + "\n").unwrap_or_default();
             say(

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use toolpage_core::Policy;
 use toolpage_host::{Error, Handles, Home, Launch, Options, RuntimeChoice};
 
-use super::arguments::HostFlags;
 use super::config;
 use super::failure::Failure;
+use super::flags::HostFlags;
 
 /// What a browser or a fetch takes from the command's environment, even in a background host.
 pub const PASSED_ON: [&str; 11] = [

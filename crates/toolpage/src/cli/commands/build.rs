@@ -2,25 +2,36 @@
 
 use std::path::{Path, PathBuf};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use clap::{Args, ValueHint};
 use toolpage_core::text::{counted, printable};
-use toolpage_site::{Build, CONFIG_FILE, LeftOut, Published, Report};
+use toolpage_site::{Build, LeftOut, Published, Report};
 
-use crate::cli::arguments::BuildArguments;
 use crate::cli::failure::{FINDINGS, Failure};
 use crate::cli::output::{Output, say};
+use crate::cli::{config, progress};
 
 const MOST_NAMES_SHOWN: usize = 10;
 
+#[derive(Args)]
+#[command(
+    after_help = "Exit codes: 0 built or up to date, 1 stale under --check, 2 wrong usage, config or files."
+)]
+pub struct BuildArguments {
+    /// The folder that the site's generator wrote
+    #[arg(value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub folder: PathBuf,
+    /// The site's config [default: toolpage.toml here or in DIR, if there is one]
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Change nothing, and exit with 1 if a build would
+    #[arg(long)]
+    pub check: bool,
+}
+
 pub fn run(arguments: &BuildArguments, output: &Output) -> Result<u8, Failure> {
     let BuildArguments { folder, config, check } = arguments;
-    let nearby =
-        [PathBuf::from(CONFIG_FILE), folder.join(CONFIG_FILE)].into_iter().find(|path| path.exists());
-    let config = config.clone().or(nearby);
-    // It draws on standard error, and only if that is a terminal.
-    let style =
-        ProgressStyle::with_template("{bar:40} {percent}%").unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar = ProgressBar::no_length().with_style(style);
+    let config = config::project_file(config.as_deref(), folder);
+    let bar = progress::bar("{bar:40} {percent}%");
     let progress = |done: usize, total: usize| {
         if done.is_multiple_of(16) {
             bar.set_length(total as u64);

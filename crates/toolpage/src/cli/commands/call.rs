@@ -2,12 +2,14 @@
 
 use std::io::Read;
 
+use clap::Args;
+use toolpage_core::schema::Argument;
 use toolpage_core::{Answer, Outcome, Question, Reply, json, limits};
 use toolpage_host::{Approval, CallOptions, Error, Home, Input};
 
 use super::venue::Venue;
-use crate::cli::arguments::CallArguments;
 use crate::cli::failure::Failure;
+use crate::cli::flags::PageArguments;
 use crate::cli::output::Output;
 use crate::cli::prompt::{Prompt, has_terminal};
 use crate::cli::service::{Connection, Request};
@@ -15,6 +17,23 @@ use crate::cli::signals;
 
 /// Room for the white space of an input that is within the limit without it.
 const LONGEST_FILE: usize = 4 * limits::INPUT_BYTES;
+
+#[derive(Args)]
+pub struct CallArguments {
+    #[command(flatten)]
+    pub page: PageArguments,
+    /// The tool's name
+    pub tool: String,
+    /// The input. Each value takes its type from the tool's schema; KEY:=JSON gives one as it is
+    #[arg(value_name = "KEY=VALUE")]
+    pub arguments: Vec<Argument>,
+    /// Give the whole input as JSON, as @FILE, or as - for standard input
+    #[arg(long, value_name = "JSON", conflicts_with = "arguments", help_heading = None)]
+    pub input: Option<String>,
+    /// Approve this call, with its form and its dialogs
+    #[arg(long, short, help_heading = None)]
+    pub yes: bool,
+}
 
 pub async fn call(arguments: CallArguments, home: &Home, output: &Output) -> Result<u8, Failure> {
     let CallArguments { page, tool, arguments, input, yes } = arguments;

@@ -1,16 +1,37 @@
 //! `discover`: what sites say that they offer.
 
+use std::time::Duration;
+
+use clap::Args;
 use serde_json::json;
+use toolpage_core::address::parse_origin;
 use toolpage_core::claims::ClaimedTool;
 use toolpage_core::text::{clip, counted, printable, quote};
 use toolpage_host::{Discovery, FoundManifest, Handles, Home, Host, Target};
 
-use crate::cli::arguments::{DiscoverArguments, HostFlags};
 use crate::cli::failure::{Failure, UNAVAILABLE};
+use crate::cli::flags::HostFlags;
 use crate::cli::output::Output;
 use crate::cli::settings::Settings;
+use crate::cli::values::seconds;
 
 const LONGEST_WORDS: usize = 300;
+
+#[derive(Args)]
+#[command(
+    after_help = "Exit codes: 0 if every site could be looked at, even if it offers nothing; 4 if one could not."
+)]
+pub struct DiscoverArguments {
+    /// A page, a site or a manifest: a URL, or a local file or folder
+    #[arg(value_name = "URL", required = true)]
+    pub urls: Vec<String>,
+    /// How long each site may take
+    #[arg(long, value_name = "SECS", default_value = "30", value_parser = seconds)]
+    pub timeout: Duration,
+    /// Fetch only from this origin; repeatable
+    #[arg(long, value_name = "ORIGIN", value_parser = parse_origin)]
+    pub allow_origin: Vec<String>,
+}
 
 pub async fn run(arguments: DiscoverArguments, home: &Home, output: &Output) -> Result<u8, Failure> {
     let DiscoverArguments { urls, timeout, allow_origin } = arguments;

@@ -5,8 +5,8 @@ use serde_json::json;
 use toolpage_core::text::printable;
 use toolpage_host::{CallOptions, Error, Handles, Home, Host, Target, Timing, installed, is_root};
 
-use crate::cli::arguments::HostFlags;
 use crate::cli::failure::{Failure, UNAVAILABLE};
+use crate::cli::flags::HostFlags;
 use crate::cli::output::Output;
 use crate::cli::settings::Settings;
 

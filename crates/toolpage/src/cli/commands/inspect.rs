@@ -3,24 +3,25 @@
 use std::io::{IsTerminal, Write};
 use std::time::Duration;
 
-use clap::Args;
+use clap::{Args, ValueHint};
 use serde_json::json;
 use tokio_util::sync::CancellationToken;
 use toolpage_eval::model::{Model, ModelName};
 use toolpage_host::{Handles, Home, Options, Target, Timing};
 use toolpage_inspect::{Error, Inspector};
 
-use super::findings;
-use super::venue::is_handle;
-use crate::cli::arguments::{HostFlags, TimingFlags, seconds};
+use super::check::nearby_settings;
+use super::venue::refuse_handle;
 use crate::cli::desktop::open_in_browser;
 use crate::cli::failure::Failure;
+use crate::cli::flags::{HostFlags, TimingFlags};
 use crate::cli::output::{Output, say};
 use crate::cli::prompt::has_terminal;
-use crate::cli::service::server::offer_approvals;
+use crate::cli::service::server::{offer_approvals, only};
 use crate::cli::service::{Connection, Request};
 use crate::cli::settings::Settings;
 use crate::cli::signals;
+use crate::cli::values::seconds;
 
 /// How long a browser has to read the file that leads it to the inspector.
 const OPENING: Duration = Duration::from_secs(20);
@@ -28,8 +29,9 @@ const OPENING: Duration = Duration::from_secs(20);
 #[derive(Args)]
 pub struct InspectArguments {
     /// A URL, a local HTML file or folder, or a site's .json manifest. Without one, list the running inspectors
+    #[arg(value_hint = ValueHint::AnyPath)]
     page: Option<String>,
-    /// Print the address, and do not open it
+    /// Only print the address, without opening a browser
     #[arg(long)]
     no_open: bool,
     #[command(flatten)]
@@ -45,10 +47,10 @@ pub struct ChatFlags {
     /// Give the inspector a chat with openai:NAME, anthropic:NAME, gemini:NAME or ollama:NAME
     #[arg(long, short, value_name = "PROVIDER:NAME")]
     pub model: Option<ModelName>,
-    /// The provider's address, as for eval
+    /// The provider's address, as for `toolpage eval`
     #[arg(long, value_name = "URL", requires = "model")]
     base_url: Option<String>,
-    /// How long one answer may take
+    /// How long one of the model's answers may take
     #[arg(long, value_name = "SECS", default_value = "300", value_parser = seconds, requires = "model")]
     model_timeout: Duration,
 }
@@ -64,7 +66,7 @@ pub async fn start(
     let settings = toolpage_inspect::Settings {
         page: page.map(str::parse).transpose()?,
         timing,
-        check: page.map(findings::nearby_settings).transpose()?.unwrap_or_default(),
+        check: page.map(nearby_settings).transpose()?.unwrap_or_default(),
         model: model.transpose().map_err(Failure::misuse)?,
     };
     Inspector::start(options, settings).await.map_err(|error| match error {
@@ -84,19 +86,14 @@ pub fn announce(inspector: &Inspector) {
 
 pub async fn run(arguments: InspectArguments, home: &Home, output: &Output) -> Result<(), Failure> {
     let Some(page) = &arguments.page else { return list(arguments.no_open, home, output).await };
-    if is_handle(page) {
-        return Err(Failure::misuse(
-            "inspect has to see a page load, so it takes no handle. Give the page's address.",
-        ));
-    }
+    refuse_handle(page, "inspect has to see a page load")?;
     let (target, timing): (Target, _) = (page.parse()?, arguments.timing.timing());
     let options = Settings::resolve(&arguments.host, home)?.options(Handles::Local);
     let inspector = start(Some(page), options, timing, &arguments.chat).await?;
     let (host, url) = (inspector.host(), inspector.url());
     let serve = async {
         host.open(&target, timing).await?;
-        let hosts = vec![host.clone()];
-        let _approvals = offer_approvals(home, std::sync::Arc::new(move || hosts.clone()), Some(url))?;
+        let _approvals = offer_approvals(home, only(host), Some(url))?;
         output.print(&json!({"url": url}), || {
             eprintln!("The inspector is at {url}\nPress Ctrl-C to stop.");
             None

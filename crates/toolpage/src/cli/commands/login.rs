@@ -4,8 +4,8 @@ use serde_json::json;
 use toolpage_core::address::parse_web;
 use toolpage_host::{Browser, Error, Home};
 
-use crate::cli::arguments::{BrowserFlags, HostFlags};
 use crate::cli::failure::Failure;
+use crate::cli::flags::{BrowserFlags, HostFlags};
 use crate::cli::output::Output;
 use crate::cli::prompt::Prompt;
 use crate::cli::settings::Settings;

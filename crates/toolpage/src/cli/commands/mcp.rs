@@ -1,25 +1,53 @@
 //! `mcp`: serve a client until it goes.
 
+use std::net::SocketAddr;
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
+use clap::{Args, ValueHint};
 use toolpage_host::{Handles, Home, Host, random_name};
 use toolpage_inspect::Inspector;
 use toolpage_mcp::{HttpOptions, HttpServer, NamedPage, ServeOptions};
 
-use super::inspect;
-use super::venue::is_handle;
-use crate::cli::arguments::McpArguments;
+use super::inspect::{self, ChatFlags};
+use super::venue::refuse_handle;
 use crate::cli::failure::Failure;
-use crate::cli::service::server::offer_approvals;
+use crate::cli::flags::{HostFlags, TimingFlags};
+use crate::cli::service::server::{offer_approvals, only};
 use crate::cli::settings::Settings;
 use crate::cli::signals;
+use crate::cli::values::socket_address;
+
+#[derive(Args)]
+pub struct McpArguments {
+    /// Pages to open at once, whose tools become MCP tools of their own
+    #[arg(value_name = "PAGE", value_hint = ValueHint::AnyPath)]
+    pub pages: Vec<String>,
+    /// Cut a result after this many characters; the `result` tool reads the rest
+    #[arg(long, value_name = "CHARS", default_value = "20000")]
+    pub max_result: NonZeroUsize,
+    /// Serve streamable HTTP at this port or address, with TOOLPAGE_TOKEN or a printed token
+    #[arg(long, value_name = "ADDR", value_parser = socket_address)]
+    pub http: Option<SocketAddr>,
+    /// Let HTTP clients reach this machine by this name; repeatable
+    #[arg(long, value_name = "NAME", requires = "http")]
+    pub http_host: Vec<String>,
+    /// Let all HTTP clients share pages, cookies and calls
+    #[arg(long, requires = "http")]
+    pub shared: bool,
+    /// Show the agent's pages and calls in the inspector, whose address `toolpage inspect` gives
+    #[arg(long)]
+    pub inspect: bool,
+    #[command(flatten)]
+    pub chat: ChatFlags,
+    #[command(flatten)]
+    pub timing: TimingFlags,
+    #[command(flatten)]
+    pub host: HostFlags,
+}
 
 fn named(text: String) -> Result<NamedPage, Failure> {
-    if is_handle(&text) {
-        return Err(Failure::misuse(format!(
-            "{text} belongs to the background host, and an MCP server has pages of its own. Name the page's address."
-        )));
-    }
+    refuse_handle(&text, "an MCP server has pages of its own")?;
     Ok(NamedPage { target: text.parse()?, text })
 }
 
@@ -58,8 +86,7 @@ pub async fn run(arguments: McpArguments, home: &Home) -> Result<(), Failure> {
         match http {
             Some(http) => serve_http(host.clone(), options, http, home, inspector).await,
             None => {
-                let hosts = vec![host.clone()];
-                let _approvals = offer_approvals(home, Arc::new(move || hosts.clone()), inspector)?;
+                let _approvals = offer_approvals(home, only(&host), inspector)?;
                 toolpage_mcp::serve_stdio(host.clone(), options).await.map_err(Failure::misuse)
             }
         }

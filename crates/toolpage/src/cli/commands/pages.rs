@@ -9,8 +9,8 @@ use toolpage_core::text::{counted, printable};
 use toolpage_host::{Error, Home};
 
 use super::venue::{Venue, is_handle, open_request};
-use crate::cli::arguments::PageArguments;
 use crate::cli::failure::Failure;
+use crate::cli::flags::PageArguments;
 use crate::cli::output::Output;
 use crate::cli::service::{Connection, OpenPage, Request};
 use crate::cli::signals;

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use toolpage_eval::stage::Stage;
 use toolpage_host::{Handles, Home, Host, Timing};
 
-use super::venue::is_handle;
-use crate::cli::arguments::HostFlags;
+use super::venue::refuse_handle;
 use crate::cli::failure::Failure;
+use crate::cli::flags::HostFlags;
 use crate::cli::settings::Settings;
 
 pub fn stage(
@@ -17,11 +17,7 @@ pub fn stage(
     yes: bool,
     home: &Home,
 ) -> Result<Stage, Failure> {
-    if is_handle(page) {
-        return Err(Failure::misuse(
-            "each case needs a fresh page. Give the page's address in place of a handle.",
-        ));
-    }
+    refuse_handle(page, "a suite needs a fresh page for each case")?;
     Ok(Stage {
         target: page.parse()?,
         host: Host::new(Settings::resolve(flags, home)?.options(Handles::Local))?,

@@ -6,8 +6,8 @@ use tokio_util::sync::CancellationToken;
 use toolpage_core::Listing;
 use toolpage_host::{Error, Handles, Home, Target};
 
-use crate::cli::arguments::{HostFlags, PageArguments};
 use crate::cli::failure::Failure;
+use crate::cli::flags::{HostFlags, PageArguments};
 use crate::cli::service::{Connection, Request, Response, Service};
 use crate::cli::settings::Settings;
 use crate::cli::signals;
@@ -26,6 +26,14 @@ pub struct Venue {
 
 pub fn is_handle(page: &str) -> bool {
     page.strip_prefix('@').is_some_and(|number| number.bytes().all(|b| b.is_ascii_digit()))
+}
+
+/// For a command that opens pages of its own. `why` says why a handle will not do.
+pub fn refuse_handle(page: &str, why: &str) -> Result<(), Failure> {
+    if is_handle(page) {
+        return Err(Failure::misuse(format!("{why}, so it takes no handle. Give the page's address.")));
+    }
+    Ok(())
 }
 
 pub fn open_request(

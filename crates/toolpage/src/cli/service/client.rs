@@ -65,9 +65,11 @@ impl Connection {
     where
         T: TryFrom<Response, Error = Failure>,
     {
+        let sockets = Sockets::of(home)?;
         for _ in 0..STARTS {
-            background::ensure_running(home, &Sockets::of(home)?).await?;
-            if let Some(response) = Self::background(home)?.ask(request.clone(), withdrawn).await? {
+            background::ensure_running(home, &sockets).await?;
+            if let Some(response) = Self::Remote(sockets.background()).ask(request.clone(), withdrawn).await?
+            {
                 return Ok(response);
             }
         }

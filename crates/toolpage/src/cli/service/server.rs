@@ -7,7 +7,7 @@ use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 use toolpage_core::limits;
-use toolpage_host::Home;
+use toolpage_host::{Home, Host};
 
 use super::protocol::{Answered, AskedAnyVersion, Request, VERSION};
 use super::sockets::Sockets;
@@ -17,6 +17,12 @@ use crate::cli::failure::Failure;
 
 /// Comfortably more than the largest input, which the host then refuses in its own words.
 const LONGEST_REQUEST: u64 = 8 * limits::INPUT_BYTES as u64;
+
+/// For a server whose one host never changes.
+pub fn only(host: &Host) -> Hosts {
+    let host = host.clone();
+    Arc::new(move || vec![host.clone()])
+}
 
 /// Lets `approve`, `result` and `inspect` reach an MCP server or an inspector, until the result is dropped.
 pub fn offer_approvals(

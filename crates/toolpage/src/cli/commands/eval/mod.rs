@@ -10,7 +10,6 @@ use std::pin::pin;
 use std::time::Duration;
 
 use futures_util::StreamExt;
-use indicatif::{ProgressBar, ProgressStyle};
 use toolpage_core::text::counted;
 use toolpage_eval::agent::Agent;
 use toolpage_eval::evaluation::{Evaluation, Report, Setting, Subject, Tally};
@@ -23,6 +22,7 @@ pub use arguments::EvalArguments;
 use super::stage::stage;
 use crate::cli::failure::{FINDINGS, Failure};
 use crate::cli::output::{Output, say};
+use crate::cli::progress;
 use crate::cli::signals::interruption;
 use reports::Reports;
 
@@ -101,11 +101,8 @@ async fn collect(
     report: &mut Report,
     reports: &mut Reports,
 ) -> Result<(), Failure> {
-    // It draws on standard error, and only if that is a terminal.
-    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} trials  {elapsed}  {msg}");
-    let bar = ProgressBar::new(report.planned() as u64)
-        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    let bar = bar.with_finish(indicatif::ProgressFinish::AndClear);
+    let bar = progress::bar("{bar:30} {pos}/{len} trials  {elapsed}  {msg}");
+    bar.set_length(report.planned() as u64);
     bar.enable_steady_tick(Duration::from_millis(250));
     let on_pause = |pause: Duration| {
         let words = format!("the provider is busy, so all trials wait {:.1} s", pause.as_secs_f64());

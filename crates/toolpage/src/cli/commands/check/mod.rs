@@ -1,31 +1,36 @@
 //! `check`: lints the tools of a page, a folder or a site.
 
+mod config;
+mod findings;
+mod rules;
+
 use std::num::NonZeroUsize;
 use std::path::Path;
 
-use clap::Args;
-use indicatif::{ProgressBar, ProgressStyle};
+use clap::{Args, ValueHint};
 use toolpage_check::gather::{Plan, Scope, VisitError, gather};
 use toolpage_core::text::counted;
 use toolpage_host::{Error, Handles, Home, Host, Target, WriteGuard};
 
-use super::findings::FindingsArguments;
-use super::venue::is_handle;
-use crate::cli::arguments::{HostFlags, TimingFlags};
+pub use config::nearby_settings;
+
+use super::venue::refuse_handle;
 use crate::cli::failure::Failure;
+use crate::cli::flags::{HostFlags, TimingFlags};
 use crate::cli::output::{Output, say};
 use crate::cli::settings::Settings;
-use crate::cli::signals;
+use crate::cli::{progress, signals};
+use findings::FindingsArguments;
 
 const PAGES_OF_A_CRAWL: usize = 1_000;
 
 #[derive(Args)]
 #[command(
-    after_help = "Exit codes: 0 no errors, 1 errors found, 2 wrong usage or config, 4 no browser or no page."
+    after_help = "Exit codes: 0 passed, 1 a finding as severe as --fail-on, 2 wrong usage or config, 4 no browser or no page."
 )]
 pub struct CheckArguments {
     /// A URL or an HTML file, or a folder for every page in it
-    #[arg(required_unless_present_any = ["explain", "list_rules"])]
+    #[arg(required_unless_present_any = ["explain", "list_rules"], value_hint = ValueHint::AnyPath)]
     page: Option<String>,
     /// Also check the pages that links and sitemaps lead to, within the origin
     #[arg(long)]
@@ -52,11 +57,7 @@ pub async fn run(arguments: &CheckArguments, home: &Home, output: &Output) -> Re
 }
 
 fn target_and_scope(page: &str, crawl: bool) -> Result<(Target, Scope), Failure> {
-    if is_handle(page) {
-        return Err(Failure::misuse(
-            "check has to see a page load, so it takes no handle. Give the page's address.",
-        ));
-    }
+    refuse_handle(page, "check has to see a page load")?;
     if crawl || !Path::new(page).is_dir() {
         return Ok((page.parse()?, if crawl { Scope::Crawl } else { Scope::Page }));
     }
@@ -88,9 +89,7 @@ async fn check(arguments: &CheckArguments, home: &Home, output: &Output) -> Resu
     let probe = probe.then(WriteGuard::default);
     let host = Host::auditing(options, probe.clone())?;
 
-    // It draws on standard error, and only if that is a terminal.
-    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} {msg}");
-    let bar = ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let bar = progress::bar("{bar:40} {pos}/{len} {msg}");
     let progress = |what, done, known| {
         bar.set_length(known as u64);
         bar.set_position(done as u64);
