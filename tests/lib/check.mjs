@@ -1,5 +1,6 @@
 // Checks many small pages in one run, and sorts the findings by page.
 import assert from 'node:assert/strict';
+import { answer } from './scenes.mjs';
 import { page, serve } from './site.mjs';
 import { user } from './toolpage.mjs';
 
@@ -36,8 +37,7 @@ export async function checkCases(t, casesOf, flags = [], routes = {}) {
   return { site, report, findingsOn };
 }
 
-export const withHeaders = (headers, html) => (_request, response) =>
-  response.writeHead(200, { 'content-type': 'text/html', ...headers }).end(html);
+export const withHeaders = (headers, html) => answer(200, html, headers);
 
 export function trialToken(claims) {
   const payload = Buffer.from(

@@ -1,6 +1,4 @@
 // The official MCP clients of both protocol eras, over stdio or HTTP.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import * as modern from '@modelcontextprotocol/client';
 import { StdioClientTransport as ModernStdio } from '@modelcontextprotocol/client/stdio';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
@@ -8,7 +6,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { patient } from './scenes.mjs';
-import { BINARY, outcomeOf, textOf } from './toolpage.mjs';
+import { BINARY, outcomeOf, startServer, textOf } from './toolpage.mjs';
 
 export const SESSIONS = '2025-11-25';
 export const SESSIONLESS = '2026-07-28';
@@ -52,20 +50,8 @@ export function overStdio(t, me, era, args, options) {
 
 /** Starts `toolpage mcp --http` on a free port. */
 export async function httpServer(t, me, ...args) {
-  const child = spawn(BINARY, ['mcp', '--http', '0', ...patient(...args)], { cwd: me.dir, env: me.env });
-  const ended = once(child, 'close');
-  const stop = () => child.kill() && ended;
-  t.after(stop);
-  // Its browser writes to the user's folder, so it has to end before that is removed.
-  me.cleanups.push(stop);
-  let banner = '';
-  child.stderr.setEncoding('utf8').on('data', (text) => {
-    banner += text;
-  });
-  while (!/Bearer \S+\n/.test(banner)) {
-    const [first] = await Promise.race([once(child.stderr, 'data'), ended]);
-    if (typeof first !== 'string') throw new Error(`the server ended: ${banner}`);
-  }
+  const command = ['mcp', '--http', '0', ...patient(...args)];
+  const { child, ended, banner } = await startServer(t, me, command, { on: 'stderr', ready: /Bearer \S+\n/ });
   const url = new URL(/http:\S+/.exec(banner)[0]);
   const token = me.env.TOOLPAGE_TOKEN ?? /Bearer (\S+)/.exec(banner)[1];
   const requestInit = { headers: { authorization: `Bearer ${token}` } };

@@ -1,29 +1,13 @@
 // Starts an inspector, and speaks to its server as its page does.
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import readline from 'node:readline';
 import { Readable } from 'node:stream';
 import { terminal } from './terminal.mjs';
-import { BINARY } from './toolpage.mjs';
+import { startWithAddress } from './toolpage.mjs';
 
 /** Runs `toolpage inspect ...args` until the test ends. */
-export async function startInspector(t, me, ...args) {
-  const child = spawn(BINARY, ['inspect', ...args, '--json'], {
-    cwd: me.dir,
-    env: me.env,
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
-  const ended = once(child, 'close');
-  const stop = () => child.kill('SIGINT') && ended;
-  t.after(stop);
-  // Its browser writes to the user's folder, so it has to end before that is removed.
-  me.cleanups.push(stop);
-  const [line] = await once(readline.createInterface(child.stdout), 'line');
-  const { url } = JSON.parse(line);
-  assert.ok(url, line);
-  return { url, child, ended };
-}
+export const startInspector = (t, me, ...args) => startWithAddress(t, me, ['inspect', ...args]);
 
 /** The addresses that a person at a terminal is given. */
 export async function runningInspectors(t, me) {

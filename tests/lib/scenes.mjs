@@ -1,12 +1,12 @@
 // Many small cases on one browser: each gets a site and a tab of its own.
 import assert from 'node:assert/strict';
+import { CASE_LIMIT_MS } from './cases.mjs';
 import { differs } from './differences.mjs';
 import { page, serve } from './site.mjs';
 import { user } from './toolpage.mjs';
 
 /** A deadline that no test outlasts, so an answer that comes at all did not wait for it. */
 const PATIENCE = { '--timeout': '3600', '--wait': '20' };
-const SCENE_LIMIT_MS = Number(process.env.SCENE_LIMIT_MS ?? 120_000);
 
 /** `args`, and the patient value of each timing flag that they leave out. */
 export const patient = (...args) => [
@@ -73,7 +73,7 @@ export async function stage(t, me = user(t)) {
   const bystander = await open((await serve(t, { '/': page(PING) })).url());
   const scene = (name, routes, body) =>
     differs(t, name) ||
-    t.test(name, { timeout: SCENE_LIMIT_MS }, async (t) => {
+    t.test(name, { timeout: CASE_LIMIT_MS }, async (t) => {
       const site = await serve(t, typeof routes === 'string' ? { '/': routes } : routes);
       const tab = await open(site.url());
       t.after(() => me.run('close', tab.handle));

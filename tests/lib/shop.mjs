@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { page, serve } from './site.mjs';
 
 /** `ran(what)` has reached the site by the time it returns, so no run goes unrecorded. */
-export const RAN = `const ran = (what) => {
+const RAN = `const ran = (what) => {
   const request = new XMLHttpRequest();
   request.open('POST', '/signal/ran', false);
   request.send(what);

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-export const call = (functionName, args, more) => ({ functionName, arguments: args, ...more });
+export { call, read } from './evals.mjs';
 
 /** `cases` maps each name to its expected calls, or to the rest of the case. Returns the file's name. */
 export function suite(me, cases, file = 'evals.json') {
@@ -14,5 +14,3 @@ export function suite(me, cases, file = 'evals.json') {
 
 export const casesOf = (report) =>
   Object.fromEntries(report.suites.flatMap(({ cases }) => cases).map((each) => [each.name, each]));
-
-export const read = (me, file) => fs.readFileSync(path.join(me.dir, file), 'utf8');

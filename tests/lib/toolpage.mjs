@@ -31,6 +31,46 @@ const BROWSER_ENV = {
 export const textOf = (result) => result.content.map((block) => block.text ?? '').join('\n');
 export const outcomeOf = (result) => result._meta['toolpage/outcome'];
 
+/** Starts a command. `ended` resolves to `{code, stdout, stderr}`. */
+function startAs({ dir, env, cleanups = [] }, args, { stdin = '', stopWith = 'SIGKILL', ...options } = {}) {
+  const child = spawn(BINARY, args, { cwd: dir, env, ...options });
+  child.stdin.on('error', () => {}).end(stdin);
+  const ended = Promise.all([once(child, 'close'), text(child.stdout), text(child.stderr)]).then(
+    ([[code], stdout, stderr]) => ({ code, stdout, stderr }),
+  );
+  // A server's browser writes to the user's folder, so it has to end before that is removed.
+  const stop = () => child.kill(stopWith) && stopWith !== 'SIGKILL' && ended;
+  cleanups.push(stop);
+  return { child, ended, stop };
+}
+
+/**
+ * Runs a command of `me` that serves until the test ends. `banner` is what it has printed on the stream `on` once
+ * that matches `ready`. `ended` is the process's `close` event.
+ */
+export async function startServer(t, me, args, { on = 'stdout', ready = /\n/ } = {}) {
+  const { child, ended, stop } = startAs(me, args, { stopWith: 'SIGTERM' });
+  const closed = once(child, 'close');
+  t.after(stop);
+  const banner = await new Promise((resolve, reject) => {
+    let printed = '';
+    child[on].on('data', (chunk) => {
+      printed += chunk;
+      if (ready.test(printed)) resolve(printed);
+    });
+    ended.then((end) => reject(new Error(`the server ended: ${JSON.stringify(end)}`)), reject);
+  });
+  return { child, ended: closed, banner };
+}
+
+/** The same, for a command that gives its address as `url` with `--json`. */
+export async function startWithAddress(t, me, args) {
+  const { banner, ...server } = await startServer(t, me, [...args, '--json']);
+  const { url } = JSON.parse(banner);
+  assert.ok(url, banner);
+  return { ...server, url };
+}
+
 /** A user of Toolpage. All that they start or leave open is gone when the test ends. */
 export function user(t, extraEnv = {}) {
   const dir = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'tp-')));
@@ -43,17 +83,7 @@ export function user(t, extraEnv = {}) {
   };
   const cleanups = [];
 
-  /** Starts a command. `ended` resolves to `{code, stdout, stderr}`. */
-  function start(args, { stdin = '', ...options } = {}) {
-    const child = spawn(BINARY, args, { cwd: dir, env, ...options });
-    child.stdin.on('error', () => {}).end(stdin);
-    const ended = Promise.all([once(child, 'close'), text(child.stdout), text(child.stderr)]).then(
-      ([[code], stdout, stderr]) => ({ code, stdout, stderr }),
-    );
-    cleanups.push(() => child.kill('SIGKILL'));
-    return { child, ended };
-  }
-
+  const start = (args, options) => startAs({ dir, env, cleanups }, args, options);
   const run = (...args) => start(args).ended;
 
   /** The document that `--json` prints, with the exit code as `code`. */
