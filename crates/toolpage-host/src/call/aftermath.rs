@@ -5,7 +5,7 @@ use std::time::Duration;
 use toolpage_core::envelope::{Envelope, reported_error};
 use toolpage_core::{Json, Outcome, Reply, Tool};
 
-use super::arrival::Destination;
+use super::destination::Destination;
 use super::exchange::Exchanged;
 use super::person::void;
 use super::run::{Interruption, Run, invalid};

@@ -6,7 +6,7 @@ use tokio::io::AsyncReadExt;
 use url::Url;
 
 use super::Fetched;
-use crate::folder::{locate, site_around};
+use crate::serving::folder::{locate, site_around};
 
 pub(crate) struct LocalSite {
     root: PathBuf,

@@ -1,19 +1,14 @@
 //! What a page does about each event from its tab.
 
-use toolpage_browser::{DialogKind, Event, FrameId, Gate, Passage, Realm, RequestKind};
-use toolpage_core::address::{AddressError, is_link_local_ip, origin_of};
+use toolpage_browser::{Event, Realm, RequestKind};
+use toolpage_core::address::is_link_local_ip;
 use toolpage_core::json::parse_lossy;
-use toolpage_core::limits;
-use toolpage_core::text::{clip, quote};
-use toolpage_core::{QuestionKind, Runtime};
-use url::Url;
+use toolpage_core::{Runtime, limits};
 
-use super::Page;
-use super::navigation::{Navigation, Stage};
-use super::state::{Dialog, Running, State};
+use super::guard::guard;
+use super::{Page, State};
 use crate::bridge::Message;
 
-const LONGEST_DIALOG: usize = 2_000;
 const TAB_CLOSED: &str = "the page's tab closed";
 
 impl Page {
@@ -35,7 +30,7 @@ impl Page {
             }
             Event::Popup { tab } => self.hold_popup(tab),
             Event::Response { id, server: Some(server), .. }
-                if is_link_local_ip(server) && self.is_navigation(&id) =>
+                if is_link_local_ip(server) && self.state().is_navigation(&id) =>
             {
                 self.end(
                     "the page was closed because its name led to a link-local address, which is refused",
@@ -43,13 +38,6 @@ impl Page {
             }
             event => self.change(|state| self.apply(state, event)),
         }
-    }
-
-    fn is_navigation(&self, id: &str) -> bool {
-        self.state()
-            .frames
-            .values()
-            .any(|frame| frame.navigation.as_ref().is_some_and(|navigation| navigation.id == id))
     }
 
     fn apply(&self, state: &mut State, event: Event) {
@@ -82,7 +70,7 @@ impl Page {
                     frame.navigation.take_if(|navigation| navigation.expires().is_some());
                 }
             }
-            Event::LoadingStopped { frame, is_idle } => stop_loading(state, &frame, is_idle),
+            Event::LoadingStopped { frame, is_idle } => state.stop_loading(&frame, is_idle),
             Event::RealmCreated { realm, origin } => {
                 if let Some(frame) = state.frames.get_mut(realm.frame()) {
                     frame.displaced = frame.realm.take().map(|earlier| (earlier, frame.origin.clone()));
@@ -162,53 +150,6 @@ impl Page {
         self.ask_permission(state, realm);
     }
 
-    fn meet_dialog(&self, state: &mut State, kind: DialogKind, message: &str, default: &str) {
-        let claimant = state.dialog_claim.take();
-        let owner = claimant
-            .or_else(|| state.running.keys().next_back().copied())
-            .filter(|number| state.running.contains_key(number));
-        // After a call has gone to another origin, the words are that site's.
-        let has_left =
-            |call: &Running| state.frames.get(&call.frame).is_none_or(|frame| frame.origin != call.origin);
-        let is_foreign = owner.and_then(|number| state.running.get(&number)).is_some_and(has_left);
-        let shown = |words| if is_foreign { String::new() } else { clip(words, LONGEST_DIALOG).into_owned() };
-        let (message, default) = (shown(message), shown(default));
-        let note = match kind {
-            DialogKind::Alert => format!("An alert was dismissed: {}", quote(&message)),
-            DialogKind::BeforeUnload => {
-                "The page asked whether to leave (beforeunload). That was dismissed, so it stayed.".to_owned()
-            }
-            DialogKind::Confirm | DialogKind::Prompt => {
-                format!("A question from the page was dismissed: {}", quote(&message))
-            }
-        };
-        let call = owner.and_then(|number| state.running.get_mut(&number));
-        let is_question = matches!(kind, DialogKind::Confirm | DialogKind::Prompt);
-        let waits =
-            call.as_ref().map_or(self.0.surroundings.is_watched, |call| is_question && call.attending);
-        if waits {
-            let asks = if kind == DialogKind::Prompt {
-                QuestionKind::Prompt { message, default }
-            } else {
-                QuestionKind::Confirm { message }
-            };
-            state.dialog = Some(Dialog { is_claimed: claimant.is_some(), owner, asks });
-            return;
-        }
-        self.tab().answer_dialog(None);
-        if let Some(call) = call {
-            call.note(&note);
-        }
-        if kind == DialogKind::BeforeUnload {
-            let navigations = state.frames.values_mut().filter_map(|frame| frame.navigation.as_mut());
-            for navigation in
-                navigations.filter(|navigation| navigation.is_under_way() && navigation.requests == 0)
-            {
-                (navigation.stage, navigation.held_back) = (Stage::Abandoned, true);
-            }
-        }
-    }
-
     fn hold_popup(&self, tab: toolpage_browser::Tab) {
         if !self.is_ours() && self.state().running.is_empty() {
             return tab.release();
@@ -222,48 +163,5 @@ impl Page {
             (state.popups.len() > limits::POPUPS_PER_PAGE).then(|| state.popups.remove(0))
         });
         oldest.into_iter().for_each(|(_, popup)| popup.close());
-    }
-}
-
-fn stop_loading(state: &mut State, frame: &FrameId, is_idle: bool) {
-    let Some(frame) = state.frames.get_mut(frame) else { return };
-    frame.loading = false;
-    // One that has been answered, or has failed, ends with its own event.
-    let is_dropped = |navigation: &&mut Navigation| {
-        is_idle && navigation.stage == Stage::Started && navigation.status.is_none() && !navigation.received
-    };
-    frame
-        .navigation
-        .as_mut()
-        .filter(is_dropped)
-        .into_iter()
-        .for_each(|navigation| navigation.stage = Stage::Abandoned);
-}
-
-/// Applies the policy to a request before it is sent.
-fn guard(state: &mut State, frame: &FrameId, url: &str, is_document: bool, gate: Gate) {
-    let kept_to = state.kept_to.as_ref().filter(|_| is_document && *frame == state.top);
-    let verdict = match Url::parse(url) {
-        Ok(url) if kept_to.is_some_and(|origin| *origin != origin_of(&url)) => {
-            Err(AddressError::NotAllowed(origin_of(&url)))
-        }
-        Ok(url) if is_document => state.policy.check_url(&url),
-        Ok(url) => state.policy.check_request(&url),
-        Err(_) => Err(AddressError::NotWeb(url.to_owned())),
-    };
-    if let Some(navigation) =
-        state.frames.get_mut(frame).and_then(|frame| frame.navigation.as_mut()).filter(|_| is_document)
-    {
-        navigation.refusal = verdict.clone().err();
-    }
-    match verdict {
-        Ok(()) => gate.decide(Passage::Open),
-        Err(refusal) => {
-            // A page may be waiting for a frame's `load`, which only an error page brings.
-            gate.decide(if *frame == state.top { Passage::Cancelled } else { Passage::Blocked });
-            if is_document && *frame == state.top {
-                state.note_all(&format!("A navigation was stopped: {refusal}"));
-            }
-        }
     }
 }

@@ -3,8 +3,7 @@
 use toolpage_browser::{Realm, Tab};
 use toolpage_core::permissions::{Container, Document};
 
-use super::Page;
-use super::state::{Frame, State};
+use super::{Frame, Page, State};
 
 impl Frame {
     fn as_document(&self) -> Document<'_> {

@@ -6,8 +6,7 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until};
 use toolpage_browser::RequestKind;
 
-use super::Page;
-use super::state::{Frame, State};
+use super::{Frame, Page, State};
 use crate::bridge::milliseconds;
 
 /// An unanswered request cannot be told from a long poll. Once a page has tools, it is waited for this long.

@@ -6,7 +6,7 @@ use toolpage_browser::{Browser, Context};
 use toolpage_core::Policy;
 
 use crate::call::Calls;
-use crate::folder::Folder;
+use crate::serving::folder::Folder;
 use crate::{host, lock};
 
 #[derive(Clone)]

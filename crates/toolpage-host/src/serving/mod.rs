@@ -1,5 +1,9 @@
 //! What Toolpage's own HTTP servers share: accepting connections, and telling whom to answer.
 
+pub(crate) mod embedded;
+mod files;
+pub(crate) mod folder;
+
 use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;

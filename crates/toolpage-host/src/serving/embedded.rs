@@ -12,7 +12,7 @@ use hyper::{Response, Uri};
 use tokio::net::TcpListener;
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::files::{Files, file_response, serve_files};
+use super::files::{Files, file_response, serve_files};
 
 /// A running server. Dropping it stops it.
 pub struct EmbeddedSite {

@@ -1,5 +1,8 @@
 //! The host's end of the bridge, the script in `js/bridge`. All that it says is the page's claim.
 
+#[cfg(test)]
+mod properties;
+
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -12,18 +15,18 @@ use toolpage_query::manifest::Entry;
 
 use crate::Options;
 
-const SOURCE: &str = include_str!("../assets/bridge.js");
-const POLYFILL: &str = include_str!("../assets/polyfill.js");
-const AUDIT: &str = include_str!("../assets/audit.js");
+const SOURCE: &str = include_str!("../../assets/bridge.js");
+const POLYFILL: &str = include_str!("../../assets/polyfill.js");
+const AUDIT: &str = include_str!("../../assets/audit.js");
 const LONGEST_HEAD: usize = 32;
 
 /// The polyfill's source: an ES module or a classic script, whole or without forms and frames.
 pub fn polyfill(is_module: bool, is_core: bool) -> &'static str {
     match (is_module, is_core) {
         (false, false) => POLYFILL,
-        (true, false) => include_str!("../assets/polyfill.mjs"),
-        (false, true) => include_str!("../assets/polyfill-core.js"),
-        (true, true) => include_str!("../assets/polyfill-core.mjs"),
+        (true, false) => include_str!("../../assets/polyfill.mjs"),
+        (false, true) => include_str!("../../assets/polyfill-core.js"),
+        (true, true) => include_str!("../../assets/polyfill-core.mjs"),
     }
 }
 

@@ -17,8 +17,8 @@ use toolpage_core::limits;
 use toolpage_query::manifest::{LINKED, WELL_KNOWN, format_of};
 use url::Url;
 
+use super::files::{Files, file_response, serve_files};
 use crate::Error;
-use crate::files::{Files, file_response, serve_files};
 
 /// A running server. Dropping it stops it.
 pub(crate) struct Folder {
@@ -121,22 +121,18 @@ pub(crate) async fn locate(root: &Path, relative: &Path) -> Option<PathBuf> {
 
 impl Files for Root {
     async fn read(&self, uri: &hyper::Uri) -> Option<Response<Full<Bytes>>> {
-        read(uri, self).await
-    }
-}
-
-async fn read(uri: &hyper::Uri, root: &Root) -> Option<Response<Full<Bytes>>> {
-    let (mut path, relative) = root.find(uri.path()).await?;
-    if path.is_dir() {
-        if !uri.path().ends_with('/') {
-            let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
-            let moved = Response::builder()
-                .status(StatusCode::FOUND)
-                .header(LOCATION, format!("{}/{query}", uri.path()));
-            return moved.body(Full::default()).ok();
+        let (mut path, relative) = self.find(uri.path()).await?;
+        if path.is_dir() {
+            if !uri.path().ends_with('/') {
+                let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
+                let moved = Response::builder()
+                    .status(StatusCode::FOUND)
+                    .header(LOCATION, format!("{}/{query}", uri.path()));
+                return moved.body(Full::default()).ok();
+            }
+            path = locate(&self.path, &relative.join("index.html")).await?;
         }
-        path = locate(&root.path, &relative.join("index.html")).await?;
+        let body = tokio::fs::read(Some(&path).filter(|path| path.is_file())?).await.ok()?;
+        file_response(&path, body)
     }
-    let body = tokio::fs::read(Some(&path).filter(|path| path.is_file())?).await.ok()?;
-    file_response(&path, body)
 }

@@ -11,7 +11,7 @@ use hyper::header::{CACHE_CONTROL, CONTENT_TYPE};
 use hyper::{Method, Request, Response, StatusCode};
 use tokio::net::TcpListener;
 
-use crate::serving::{own_host, serve};
+use super::{own_host, serve};
 
 /// What a server has to offer.
 pub(crate) trait Files: Send + Sync + 'static {
