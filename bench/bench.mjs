@@ -4,7 +4,8 @@ import os from 'node:os';
 import { parseArgs } from 'node:util';
 import { contenders, select } from './contenders.mjs';
 import { CHROME } from './lib/chrome.mjs';
-import { measure, quantile } from './measure.mjs';
+import { quantile, rounded } from './lib/sampling.mjs';
+import { measure } from './measure.mjs';
 
 const FIGURES = {
   readyMs: 'spawn to tools/list (ms)',
@@ -68,7 +69,7 @@ const machine = {
 if (flags.json) {
   console.log(JSON.stringify({ machine, results }, null, 2));
 } else {
-  const format = (n) => (n ? String(n >= 100 ? Math.round(n) : Number(n.toPrecision(3))) : '-');
+  const format = (n) => (n ? rounded(n) : '-');
   const row = (label, cell) => console.log(`| ${[label, ...names.map(cell)].join(' | ')} |`);
   console.log(`${browser}, Node ${machine.node}, ${machine.cores} cores, load ${machine.load.toFixed(1)}\n`);
   row('median', (name) => name);

@@ -11,6 +11,7 @@ import { CHROME, FLAGS } from './lib/chrome.mjs';
 import { startFloor } from './lib/floor.mjs';
 import { freePort } from './lib/server.mjs';
 import { until } from './lib/session.mjs';
+import { ON_CHROMIUM, TOOLPAGE } from './lib/toolpage.mjs';
 
 const installed = (file) => path.join(import.meta.dirname, 'node_modules', file);
 const node = (file) => [process.execPath, installed(file)];
@@ -71,15 +72,14 @@ function agentBrowser(run) {
 }
 
 function toolpage(run) {
-  if (run) Object.assign(run.env, { TOOLPAGE_BROWSER: CHROME, TOOLPAGE_BROWSER_ARGS: FLAGS.join('\n') });
-  return path.resolve(process.env.TOOLPAGE);
+  if (run) Object.assign(run.env, ON_CHROMIUM);
+  return TOOLPAGE;
 }
 
 export const contenders = {
   floor: { start: startFloor },
 
   toolpage: {
-    optional: !process.env.TOOLPAGE,
     command: (run) => [toolpage(run), 'mcp', '--max-result', '2000000'],
     open: (mcp, url) => mcp.callTool('open', { url }), // the reply carries the schemas
     call: (mcp, tool, input) => mcp.callTool('call', { tool, input }),

@@ -1,38 +1,16 @@
 // One cold start of one contender, and everything measured on it. Every result is checked.
 import { textOf } from './lib/mcp.mjs';
 import { withRun } from './lib/run.mjs';
+import { median, quantile, sample } from './lib/sampling.mjs';
 import { mustSucceed, start } from './lib/session.mjs';
 
 const CALLS = 300;
 const IN_FLIGHT = 32;
 const MEGABYTE = 'x'.repeat(1_000_000);
 
-export function quantile(values, q) {
-  const sorted = values.toSorted((a, b) => a - b);
-  const at = (sorted.length - 1) * q;
-  return sorted[Math.floor(at)] + (sorted[Math.ceil(at)] - sorted[Math.floor(at)]) * (at % 1);
-}
-
 function check(text, expected) {
   if (!text.includes(expected))
     throw new Error(`expected "${expected.slice(0, 40)}" in: ${text.slice(0, 300)}`);
-}
-
-// Times up to `count` calls of `step` on `lanes` parallel lanes; starts none after `budgetMs`.
-async function sample(step, { count, budgetMs, lanes = 1 }) {
-  const times = [];
-  const begin = performance.now();
-  let started = 0;
-  await Promise.all(
-    Array.from({ length: lanes }, async () => {
-      while (started++ < count && performance.now() - begin < budgetMs) {
-        const before = performance.now();
-        await step();
-        times.push(performance.now() - before);
-      }
-    }),
-  );
-  return { times, perSecond: times.length / ((performance.now() - begin) / 1000) };
 }
 
 let serial = 0;
@@ -69,7 +47,7 @@ async function measureServer(contender, run, budgetMs) {
 
   const blob = () => call('blob', { bytes: MEGABYTE.length }, MEGABYTE);
   try {
-    out.megabyteMs = quantile((await sample(blob, { count: 5, budgetMs })).times, 0.5);
+    out.megabyteMs = median((await sample(blob, { count: 5, budgetMs })).times);
   } catch (error) {
     out.note = `1 MB result failed: ${error.message}`; // a size limit does not void the other figures
   }
@@ -81,7 +59,7 @@ async function measureCli(cli, run, budgetMs) {
   const echo = async (text = nextText()) =>
     check(await run.exec(cli.call('echo', { text })), text.toUpperCase());
   await echo();
-  return { cliMs: quantile((await sample(echo, { count: 9, budgetMs })).times, 0.5) };
+  return { cliMs: median((await sample(echo, { count: 9, budgetMs })).times) };
 }
 
 export async function measure(contender, budgetMs) {

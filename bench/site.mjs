@@ -5,7 +5,8 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { Mcp } from './lib/mcp.mjs';
 import { withRun } from './lib/run.mjs';
-import { quantile } from './measure.mjs';
+import { median } from './lib/sampling.mjs';
+import { TOOLPAGE } from './lib/toolpage.mjs';
 import { ENGINES } from './site/engines.mjs';
 import { knownItems } from './site/queries.mjs';
 import { serveCounting } from './site/server.mjs';
@@ -18,13 +19,11 @@ const { values: flags } = parseArgs({
     queries: { type: 'string', default: '100' },
   },
 });
-const TOOLPAGE = path.resolve(process.env.TOOLPAGE ?? '../target/release/toolpage');
 const DOCS = path.join(
   execFileSync('rustc', ['--print', 'sysroot'], { encoding: 'utf8' }).trim(),
   'share/doc/rust/html',
 );
 const FIRST_SEARCHES = 9;
-const median = (values) => quantile(values, 0.5);
 
 /** Builds a fresh copy of the site. */
 function build(engine, source, folder) {

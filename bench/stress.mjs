@@ -15,8 +15,8 @@ const LONG = 'n'.repeat(128);
 const mainBrowser = (run) =>
   run
     .processes()
-    .find((p) => p.browser && p.argv.includes('--remote-debugging') && !p.argv.includes('--type='));
-const renderers = (run) => run.processes().filter((p) => p.argv.includes('--type=renderer'));
+    .find((p) => p.browser && p.command.includes('--remote-debugging') && !p.command.includes('--type='));
+const renderers = (run) => run.processes().filter((p) => p.command.includes('--type=renderer'));
 const calls =
   (...names) =>
   async ({ call }) => {

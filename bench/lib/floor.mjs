@@ -36,6 +36,17 @@ export function cdpSession(cdp) {
     (event) => cdp.emit(`done ${event.invocationId}`, event) || early.set(event.invocationId, event),
   );
 
+  async function invoke(toolName, input) {
+    await until(`tool ${toolName}`, () => tools.has(toolName), 1000);
+    const { frameId } = tools.get(toolName);
+    const { invocationId } = await page('WebMCP.invokeTool', { frameId, toolName, input });
+    const response =
+      early.get(invocationId) ??
+      (await once(cdp, `done ${invocationId}`, { signal: AbortSignal.timeout(cdp.timeoutMs) }))[0];
+    early.delete(invocationId);
+    return response;
+  }
+
   return {
     cdp,
     async open(url) {
@@ -51,17 +62,9 @@ export function cdpSession(cdp) {
     discover: async () => ({
       content: [{ text: JSON.stringify([...tools.values()].map(({ stackTrace, ...tool }) => tool)) }],
     }),
+    invoke,
     async call(toolName, input = {}) {
-      await until(`tool ${toolName}`, () => tools.has(toolName), 1000);
-      const { invocationId } = await page('WebMCP.invokeTool', {
-        frameId: tools.get(toolName).frameId,
-        toolName,
-        input,
-      });
-      const { status, output, errorText, exception } =
-        early.get(invocationId) ??
-        (await once(cdp, `done ${invocationId}`, { signal: AbortSignal.timeout(cdp.timeoutMs) }))[0];
-      early.delete(invocationId);
+      const { status, output, errorText, exception } = await invoke(toolName, input);
       const isError = status !== 'Completed';
       const value = isError ? `${status}: ${exception?.description ?? errorText}` : output;
       return { isError, content: [{ text: typeof value === 'string' ? value : JSON.stringify(value) }] };

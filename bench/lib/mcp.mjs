@@ -4,6 +4,12 @@ import { Rpc } from './rpc.mjs';
 export const textOf = (result) => (result.content ?? []).map((part) => part.text ?? '').join('\n');
 const sizeOf = (value) => Buffer.byteLength(JSON.stringify(value));
 
+export const HELLO = {
+  protocolVersion: '2025-11-25',
+  capabilities: {},
+  clientInfo: { name: 'toolpage-bench', version: '1' },
+};
+
 export class Mcp extends Rpc {
   tools = [];
   definitionBytes = 0; // each distinct tool definition, counted once
@@ -17,9 +23,8 @@ export class Mcp extends Rpc {
     this.on('notifications/tools/list_changed', () => this.listChanges++);
   }
 
-  async initialize(protocolVersion = '2025-11-25', capabilities = {}) {
-    const clientInfo = { name: 'webmcp-peer-bench', version: '1' };
-    this.info = await this.request('initialize', { protocolVersion, capabilities, clientInfo });
+  async initialize() {
+    await this.request('initialize', HELLO);
     this.send({ method: 'notifications/initialized' });
   }
 

@@ -1,12 +1,12 @@
 // One run's scratch directory, fixture server and processes (Linux: reads /proc).
-// A process belongs to the run if it works in that directory or descends from one that does,
-// which also catches daemons that detach from their parent.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { processesOf } from '../../tests/lib/processes.mjs';
 import { serve } from './server.mjs';
 
 const QUIET = {
@@ -16,16 +16,18 @@ const QUIET = {
   NO_UPDATE_NOTIFIER: '1',
   LIGHTPANDA_DISABLE_TELEMETRY: 'true',
 };
-const BROWSER = /^(chrome|chromium|headless_shell|lightpanda)/;
-const active = new Set();
 
-function attempt(read) {
+/** What `action` gives, or nothing if its process ended while we were looking. */
+function attempt(action) {
   try {
-    return read();
+    return action();
   } catch {
-    return ''; // the process ended while we were looking
+    return '';
   }
 }
+
+const BROWSER = /^(chrome|chromium|headless_shell|lightpanda)/;
+const active = new Set();
 
 export class Run {
   static async create() {
@@ -37,19 +39,18 @@ export class Run {
     return run;
   }
 
-  spawn([command, ...args], stdio = ['pipe', 'pipe', 'ignore']) {
-    const child = spawn(command, args, { cwd: this.dir, env: this.env, stdio });
+  spawn([command, ...args], stdio = ['pipe', 'pipe', 'ignore'], env = {}) {
+    const child = spawn(command, args, { cwd: this.dir, env: { ...this.env, ...env }, stdio });
     child.on('error', (error) => console.error(error.message));
     return child;
   }
 
-  // Runs a command to its end and returns what it printed.
-  async exec(argv) {
-    const child = this.spawn(argv, ['ignore', 'pipe', 'pipe']);
-    let output = '';
-    for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (output += chunk));
-    const [code] = await once(child, 'close', { signal: AbortSignal.timeout(60_000) });
-    if (code !== 0) throw new Error(`exit ${code}: ${output.slice(0, 400)}`);
+  // Runs a command to its end and returns its standard output.
+  async exec(argv, env = {}) {
+    const child = this.spawn(argv, ['ignore', 'pipe', 'pipe'], env);
+    const closed = once(child, 'close', { signal: AbortSignal.timeout(300_000) });
+    const [output, errors, [code]] = await Promise.all([text(child.stdout), text(child.stderr), closed]);
+    if (code !== 0) throw new Error(`exit ${code}: ${(errors + output).slice(0, 400)}`);
     return output;
   }
 
@@ -60,30 +61,8 @@ export class Run {
   }
 
   processes() {
-    const all = fs
-      .readdirSync('/proc')
-      .filter((name) => /^\d+$/.test(name))
-      .map((pid) => {
-        const [state, parent] = attempt(() => fs.readFileSync(`/proc/${pid}/stat`, 'utf8'))
-          .split(') ')
-          .pop()
-          .split(' ');
-        return {
-          pid: Number(pid),
-          parent: Number(parent),
-          state,
-          cwd: attempt(() => fs.readlinkSync(`/proc/${pid}/cwd`)),
-        };
-      });
-    const ours = new Set(all.filter((p) => `${p.cwd}/`.startsWith(`${this.dir}/`)));
-    for (const member of ours) for (const p of all) if (p.parent === member.pid) ours.add(p);
-    return [...ours]
-      .filter((p) => p.state !== 'Z')
-      .map(({ pid }) => ({
-        pid,
-        browser: BROWSER.test(path.basename(attempt(() => fs.readlinkSync(`/proc/${pid}/exe`)))),
-        argv: attempt(() => fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8')),
-      }));
+    const program = (pid) => path.basename(attempt(() => fs.readlinkSync(`/proc/${pid}/exe`)));
+    return processesOf(this).map((each) => ({ ...each, browser: BROWSER.test(program(each.pid)) }));
   }
 
   memory() {

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-function seeded(seed) {
+export function seeded(seed) {
   let state = seed;
   return (below) => {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
