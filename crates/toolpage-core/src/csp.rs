@@ -2,6 +2,8 @@
 
 use url::Url;
 
+use crate::source::Source;
+
 /// A directive that has to allow more.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Obstacle {
@@ -32,15 +34,19 @@ fn directive<'a>(policy: &'a str, names: &[&'static str]) -> Option<(&'static st
 }
 
 fn allows_site(source: &str, site: Option<&Url>) -> bool {
-    let host = source
-        .split_once("://")
-        .map_or(source, |(_, rest)| rest)
-        .split(['/', ':'])
-        .next()
-        .unwrap_or_default();
-    let is_own =
-        |own: &str| own == host || host.strip_prefix('*').is_some_and(|parent| own.ends_with(parent));
-    matches!(source, "'self'" | "*" | "https:" | "http:") || site.and_then(Url::host_str).is_some_and(is_own)
+    if matches!(source, "'self'" | "*") {
+        return true;
+    }
+    let source = Source::read(source);
+    let own_scheme = site.map_or("https", Url::scheme);
+    // The files are in `toolpage/` at the site's root, which is some folder above the page.
+    let is_above_page = |site: &Url| site.path().to_ascii_lowercase().starts_with(source.path);
+    let has_files = matches!(source.path, "" | "/")
+        || source.path.contains("/toolpage/")
+        || (source.path.ends_with('/') && site.is_some_and(is_above_page));
+    source.scheme.is_none_or(|scheme| scheme == own_scheme || scheme == "http")
+        && site.map_or(source.has_any_host(), |site| source.names_server_of(site))
+        && has_files
 }
 
 /// The obstacles in a header or `<meta>`. Without the `site`'s address, no named host is taken to be its own.
@@ -89,5 +95,32 @@ mod tests {
         ] {
             assert_eq!(obstacles(policy, Some(&site)), expected, "{policy}");
         }
+    }
+
+    #[test]
+    fn a_source_has_to_fit_in_scheme_host_port_and_path() {
+        let check = |site: Option<&str>, sources: &str, is_allowed: bool| {
+            let site = site.map(|site| Url::parse(site).unwrap());
+            for source in sources.split(' ') {
+                let found = obstacles(&format!("connect-src {source}"), site.as_ref());
+                assert_eq!(found.is_empty(), is_allowed, "{source}");
+            }
+        };
+        let secure = Some("https://a.example/docs/page");
+        check(
+            secure,
+            "http: http://a.example a.example:443 a.example:* https://* a.example/docs/ a.example/toolpage/",
+            true,
+        );
+        check(
+            secure,
+            "wss://a.example a.example:8443 a.example/js/ a.example/docs *a.example *.a.example data:",
+            false,
+        );
+        let local = Some("http://localhost:3000/");
+        check(local, "* http: localhost:3000 http://localhost:*", true);
+        check(local, "https: localhost https://localhost:3000", false);
+        check(None, "https: https://*", true);
+        check(None, "a.example blob: 'none'", false);
     }
 }

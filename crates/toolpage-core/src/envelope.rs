@@ -3,7 +3,8 @@
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::Json;
+use crate::json::parse_lossy;
+use crate::{Json, integers};
 
 /// An MCP-style result. An object with other members, or other kinds of content, is ordinary data.
 #[derive(Debug, Deserialize)]
@@ -20,10 +21,12 @@ pub struct Envelope {
 }
 
 impl Envelope {
-    /// Reads `value` as an envelope, if it is one.
+    /// Reads `value` as an envelope, if it is one. One with an integer over 64 bits stays data, which keeps its digits.
     pub fn open(value: &Json) -> Option<Self> {
         let envelope: Self = (value.type_name() == "object").then(|| value.parse().ok()).flatten()?;
-        envelope.content.iter().all(is_block).then_some(envelope)
+        let fits_64_bits = |number: &str| number.parse::<i64>().is_ok() || number.parse::<u64>().is_ok();
+        (envelope.content.iter().all(is_block) && integers::rounded(value.text()).all(fits_64_bits))
+            .then_some(envelope)
     }
 
     /// The text blocks, with a short stand-in for each block of another kind.
@@ -40,7 +43,7 @@ pub fn reported_error(value: &Json) -> Option<String> {
         is_error: bool,
     }
     let may_say_so = value.type_name() == "object" && value.text().contains("\"isError\"");
-    if !(may_say_so && value.parse::<Verdict>().ok()?.is_error) {
+    if !(may_say_so && parse_lossy::<Verdict>(value.text()).ok()?.is_error) {
         return None;
     }
     let text = Envelope::open(value).map(|envelope| envelope.text()).filter(|text| !text.is_empty());
@@ -91,6 +94,7 @@ mod tests {
             r#"{"title":"Post","content":[{"type":"text","text":"a"}]}"#,
             r#"{"content":[{"type":"text","text":"a","marks":["bold"]}]}"#,
             r#"[[]]"#,
+            r#"{"content":[],"structuredContent":{"id":123456789012345678901234567890}}"#,
         ] {
             assert!(Envelope::open(&json(text)).is_none(), "{text}");
         }
@@ -101,6 +105,7 @@ mod tests {
         let declined = r#"{"isError":true,"content":[{"type":"text","text":"declined"}]}"#;
         assert_eq!(reported_error(&json(declined)).as_deref(), Some("declined"));
         assert_eq!(reported_error(&json(r#"{"isError":true}"#)).as_deref(), Some(r#"{"isError":true}"#));
+        assert!(reported_error(&json(r#"{"\ud800":1,"isError":true}"#)).is_some());
         for text in [r#"{"isError":false}"#, r#"{"ok":false}"#, r#"{"row":{"isError":true}}"#] {
             assert_eq!(reported_error(&json(text)), None);
         }

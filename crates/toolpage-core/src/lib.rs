@@ -6,6 +6,7 @@ pub mod address;
 pub mod claims;
 pub mod csp;
 pub mod envelope;
+pub mod integers;
 pub mod json;
 pub mod keys;
 pub mod limits;
@@ -14,8 +15,11 @@ mod outcome;
 pub mod permissions;
 mod policy;
 pub mod portable;
+#[cfg(test)]
+mod properties;
 mod question;
 pub mod schema;
+mod source;
 pub mod text;
 mod tool;
 

@@ -4,6 +4,7 @@ use sfv::{BareItem, Dictionary, ListEntry, Parser};
 use url::Url;
 
 use crate::address::origin_of;
+use crate::source::Source;
 
 const FEATURE: &str = "tools";
 
@@ -25,17 +26,13 @@ pub struct Container {
     pub source: String,
 }
 
-/// Whether `origin` is what `listed` names, which may stand for subdomains as `https://*.a.example` does.
-fn matches(listed: &str, origin: &str) -> bool {
-    let exact =
-        |text: &str| Url::parse(text).ok().map(|url| origin_of(&url)).filter(|origin| origin != "null");
-    match listed.split_once("://*.") {
-        Some((scheme, rest)) => exact(&format!("{scheme}://{rest}")).is_some_and(|base| {
-            let host = |origin: &str| Some(origin.strip_prefix(scheme)?.strip_prefix("://")?.to_owned());
-            host(origin).zip(host(&base)).is_some_and(|(host, base)| host.ends_with(&format!(".{base}")))
-        }),
-        None => listed == "*" || exact(listed).is_some_and(|listed| listed == origin),
-    }
+/// Whether a header's `listed` names `origin`. As in Chromium, the scheme has to be the same and a path is ignored.
+fn names(listed: &str, origin: &str) -> bool {
+    let listed = listed.to_ascii_lowercase();
+    let source = Source::read(&listed);
+    listed == "*"
+        || Url::parse(origin)
+            .is_ok_and(|url| source.scheme == Some(url.scheme()) && source.names_server_of(&url))
 }
 
 impl Document<'_> {
@@ -46,7 +43,7 @@ impl Document<'_> {
             BareItem::Token(token) => {
                 token.as_str() == "*" || (token.as_str() == "self" && origin == self.origin)
             }
-            BareItem::String(listed) => matches(listed.as_str(), origin),
+            BareItem::String(listed) => names(listed.as_str(), origin),
             _ => false,
         };
         match policy.as_ref().and_then(|policy| policy.get(FEATURE)) {
@@ -61,12 +58,16 @@ impl Document<'_> {
         let is_self = origin == self.origin && origin != "null";
         let is_source = || {
             let source = Url::parse(url).and_then(|base| base.join(&container.source));
-            origin == "null" || source.is_ok_and(|source| origin_of(&source) == origin)
+            let is_its_origin =
+                |source: Url| if source.scheme() == "about" { is_self } else { origin_of(&source) == origin };
+            origin == "null" || source.is_ok_and(is_its_origin)
         };
         let is_origin = |listed: &str| match &*listed.to_ascii_lowercase() {
             "'self'" => is_self,
             "'src'" => is_source(),
-            listed => matches(listed, origin),
+            "*" => true,
+            // Unlike the header, the attribute has no wildcard for a part of an origin.
+            listed => origin != "null" && Url::parse(listed).is_ok_and(|listed| origin_of(&listed) == origin),
         };
         let mut directives = container
             .allow
@@ -99,6 +100,11 @@ mod tests {
             (r#"tools=("https://shop.b.example/path")"#, false, true),
             (r#"tools=(self "https://*.b.example")"#, true, true),
             (r#"tools=("https://*.shop.b.example" "http://*.b.example")"#, false, false),
+            (r#"tools=("https:")"#, true, true),
+            (r#"tools=("https://*")"#, true, true),
+            (r#"tools=("HTTPS://shop.b.example:*")"#, false, true),
+            (r#"tools=("shop.b.example" "https://shop.b.example:8443")"#, false, false),
+            ("tools=?1", false, false),
             ("tools=(", true, true),
         ] {
             let document = Document { origin: A, header: Some(header) };
@@ -116,6 +122,9 @@ mod tests {
             (None, "tools *", "/redirects-away", B, true),
             (None, "tools 'none'", "/inner", A, false),
             (None, "toolshed", B, B, false),
+            (None, "tools", "about:blank", A, true),
+            (None, "tools https://*.b.example", B, B, false),
+            (None, "tools 'none'; tools *", B, B, false),
             (Some("tools=(self)"), "tools", B, B, false),
         ] {
             let container = Container { allow: allow.to_owned(), source: source.to_owned() };

@@ -7,6 +7,7 @@ use url::Url;
 
 use crate::Tool;
 use crate::address::{AddressError, is_link_local, names_loopback, origin_of, parse_origin};
+use crate::names::{is_tool_name, own_name};
 
 /// Standing decisions. The default asks before a consequential tool and allows every origin.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,7 +43,7 @@ impl FromStr for Grant {
 
     fn from_str(text: &str) -> Result<Self, AddressError> {
         let (origin, tool) = text.rsplit_once('=').ok_or_else(|| AddressError::Grant(text.to_owned()))?;
-        if !crate::names::is_tool_name(tool) {
+        if !is_tool_name(tool) {
             return Err(AddressError::Grant(text.to_owned()));
         }
         Ok(Self { origin: parse_origin(origin)?, tool: tool.to_owned() })
@@ -67,7 +68,6 @@ impl Policy {
     pub fn permission(&self, tool: &Tool) -> Permission {
         let hints = &tool.annotations;
         let harmless = hints.read_only_hint && !hints.consequential_hint;
-        let own_name = tool.name.split('~').next();
         if self.read_only && !harmless {
             Permission::Refused
         } else if !(hints.consequential_hint || tool.waits_for_submit() || (self.ask && !harmless)) {
@@ -75,7 +75,7 @@ impl Policy {
         } else if self
             .grants
             .iter()
-            .any(|grant| grant.origin == tool.origin && Some(&*grant.tool) == own_name)
+            .any(|grant| grant.origin == tool.origin && grant.tool == own_name(&tool.name))
         {
             Permission::Granted
         } else {

@@ -45,9 +45,14 @@ pub fn header_links(header: &str) -> impl Iterator<Item = &str> {
     split(header, ',').filter_map(|link| {
         let mut parts = split(link, ';');
         let target = parts.next()?.strip_prefix('<')?.strip_suffix('>')?;
-        let mut parameters = parts.filter_map(|parameter| parameter.split_once('='));
-        let (_, rel) = parameters.find(|(name, _)| name.trim().eq_ignore_ascii_case("rel"))?;
-        leads_to_manifest(rel.trim().trim_matches('"')).then_some(target)
+        let parameters: Vec<_> = parts.map(|part| part.split_once('=').unwrap_or((part, ""))).collect();
+        let first = |wanted: &str| {
+            let (_, value) = parameters.iter().find(|(name, _)| name.trim().eq_ignore_ascii_case(wanted))?;
+            Some(value.trim().replace(['"', '\\'], ""))
+        };
+        // An anchor makes it a link from somewhere else.
+        let is_from_here = first("anchor").is_none_or(|anchor| anchor.is_empty());
+        (is_from_here && leads_to_manifest(&first("rel")?)).then_some(target)
     })
 }
 
@@ -94,5 +99,12 @@ mod tests {
             let folders = folders_above(&top.join(page).unwrap(), &top);
             assert_eq!(folders.iter().map(Url::path).collect::<Vec<_>>().join(" "), expected);
         }
+    }
+
+    #[test]
+    fn only_the_first_relation_of_a_link_from_this_page_counts() {
+        let header =
+            r#"</a>; rel=webmcp; anchor="/other", </b>; rel; rel=webmcp, </c>; rel="web\mcp"; rel=next"#;
+        assert_eq!(header_links(header).collect::<Vec<_>>(), ["/c"]);
     }
 }

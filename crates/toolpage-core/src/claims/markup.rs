@@ -59,10 +59,16 @@ pub fn is_html(body: &[u8]) -> bool {
 
 /// The address in a refresh such as `0; url=/en/`, if it does not wait.
 fn immediate_target(content: &str) -> Option<String> {
-    let (delay, target) = content.split_once([';', ','])?;
+    let (delay, target) =
+        content.trim_ascii().split_once(|c: char| matches!(c, ';' | ',') || c.is_ascii_whitespace())?;
+    let target = target.trim_ascii_start().trim_start_matches([';', ',']);
     let named = target.split_once('=').filter(|(key, _)| key.trim().eq_ignore_ascii_case("url"));
-    let target = named.map_or(target, |(_, target)| target).trim().trim_matches(['\'', '"']);
-    (delay.trim().parse() == Ok(0.0) && !target.is_empty()).then(|| target.to_owned())
+    let target = named.map_or(target, |(_, target)| target).trim();
+    let quote = target.chars().next().filter(|c| matches!(c, '\'' | '"'));
+    let target = quote.and_then(|quote| target.split(quote).nth(1)).unwrap_or(target);
+    // A browser drops the fraction of a second.
+    let is_immediate = delay.parse::<f64>().is_ok_and(|seconds| (0.0..1.0).contains(&seconds));
+    (is_immediate && !target.is_empty()).then(|| target.to_owned())
 }
 
 impl Markup {
@@ -148,6 +154,9 @@ mod tests {
         for (content, expected) in [
             ("0;url=/en/", Some("/en/")),
             ("0; URL='a?b=c'", Some("a?b=c")),
+            ("0 url=/en/", Some("/en/")),
+            ("0.5 ; url = '/en/' ignored", Some("/en/")),
+            ("0,/it's'", Some("/it's'")),
             ("5;url=/en/", None),
             ("0", None),
         ] {

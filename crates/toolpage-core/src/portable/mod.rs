@@ -5,7 +5,7 @@ mod schema;
 pub use schema::{Portable, is_plain_key, portable};
 
 use crate::Tool;
-use crate::names::digest;
+use crate::names::{digest, own_name};
 use crate::text::{clip, defuse, printable};
 
 /// MCP clients allow 64 characters, and add up to 16 of their own, as in `mcp__toolpage__`.
@@ -49,7 +49,7 @@ pub fn plain_name(tool: &str, page: usize, longest: usize, is_free: impl Fn(&str
     let starts_well = starts_well(tool);
     let own =
         Some(tool.to_owned()).filter(|_| starts_well && tool.len() <= longest && tool.chars().all(is_plain));
-    let stem = tool.split('~').next().unwrap_or_default().chars().map(|c| if is_plain(c) { c } else { '_' });
+    let stem = own_name(tool).chars().map(|c| if is_plain(c) { c } else { '_' });
     let stem: String =
         (!starts_well).then_some('_').into_iter().chain(stem).take(longest - DIGEST - 1).collect();
     let derived =

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 
 use super::Schema;
 use super::place::Place;
+use crate::integers::{self, Inexact};
 use crate::limits;
 use crate::text::{clip, quote};
 
@@ -30,13 +31,16 @@ pub enum ArgumentError {
     /// A key that is not a list came twice.
     #[error("{} is given twice, but takes one value.", quote(.0))]
     Repeated(String),
+    /// A number would not arrive as it is written.
+    #[error(transparent)]
+    Inexact(#[from] Inexact),
 }
 
 impl FromStr for Argument {
     type Err = ArgumentError;
 
     fn from_str(argument: &str) -> Result<Self, ArgumentError> {
-        let pair = argument.split_once('=').filter(|(key, _)| !key.is_empty());
+        let pair = argument.split_once('=').filter(|(key, _)| !matches!(*key, "" | ":"));
         let (key, text) = pair.ok_or_else(|| ArgumentError::NotAPair(argument.to_owned()))?;
         let (key, is_json) = key.strip_suffix(':').map_or((key, false), |key| (key, true));
         Ok(Self { key: key.to_owned(), text: text.to_owned(), is_json })
@@ -45,7 +49,7 @@ impl FromStr for Argument {
 
 impl Place<'_> {
     /// Text that fits no allowed type stays text, for validation to object to.
-    fn read(&self, text: &str) -> Value {
+    fn read(&self, text: &str) -> Result<Value, Inexact> {
         let choices =
             || self.keyword("enum").filter_map(Value::as_array).flatten().chain(self.keyword("const"));
         let parsed = serde_json::from_str::<Value>(text).ok().or_else(|| Self::loose_number(text));
@@ -60,7 +64,7 @@ impl Place<'_> {
             Value::Null => self.allows("null"),
             Value::String(_) => false,
         };
-        parsed.filter(fits).unwrap_or_else(|| text.into())
+        parsed.filter(fits).map_or_else(|| Ok(text.into()), |value| integers::check(text).map(|()| value))
     }
 
     /// Numbers that people write and JSON does not, such as `07`, `+3` and `.5`.
@@ -93,12 +97,15 @@ impl Place<'_> {
         let place = self.member(key);
         let is_list = place.allows("array") && !argument.is_json;
         let mut value = if argument.is_json {
-            serde_json::from_str(&argument.text).map_err(|_| ArgumentError::NotJson(argument.key.clone()))?
+            let value = serde_json::from_str(&argument.text)
+                .map_err(|_| ArgumentError::NotJson(argument.key.clone()))?;
+            integers::check(&argument.text)?;
+            value
         } else {
-            place.read(&argument.text)
+            place.read(&argument.text)?
         };
         if is_list && value.is_string() && (!place.allows("string") || object.contains_key(key)) {
-            value = Value::Array(vec![place.item().read(&argument.text)]);
+            value = Value::Array(vec![place.item().read(&argument.text)?]);
         }
         match (object.get_mut(key), value) {
             (None, value) => drop(object.insert(key.to_owned(), value)),
@@ -138,9 +145,9 @@ mod tests {
                 "limit": {"anyOf": [{"type": "number"}, {"type": "null"}]},
                 "sizes": {"type": "array", "items": {"type": "integer"}},
                 "to": {"type": "object", "properties": {"zip": {"type": "string"}, "floor": {"type": "integer"}}},
-                "a.b": {"type": "integer"},
+                "a.b": {"type": "integer"}, "via": {"$ref": "#/$defs/a%20b"},
             },
-            "$defs": {"n": {"type": "integer"}},
+            "$defs": {"n": {"type": "integer"}, "a b": {"type": "boolean", "$ref": "#/$defs/any"}, "any": {}},
         }));
         schema.input_from(&line.split(' ').map(str::parse).collect::<Result<Vec<_>, _>>()?)
     }
@@ -154,6 +161,10 @@ mod tests {
             ("zip=a=b other:=5", json!({"zip": "a=b", "other": 5})),
             ("level=1 limit=null", json!({"level": 1, "limit": null})),
             ("level=2 limit=.5", json!({"level": "2", "limit": 0.5})),
+            (
+                "via=true zip=100000000000000000000001",
+                json!({"via": true, "zip": "100000000000000000000001"}),
+            ),
             ("sizes=1", json!({"sizes": [1]})),
             ("sizes=[1,2] sizes=3", json!({"sizes": [1, 2, 3]})),
             ("to.zip=007 to.floor=2 a.b=1", json!({"to": {"zip": "007", "floor": 2}, "a.b": 1})),
@@ -166,6 +177,11 @@ mod tests {
     fn nothing_is_dropped_silently() {
         assert_eq!(input("zip=1 zip=2"), Err(ArgumentError::Repeated("zip".into())));
         assert_eq!(input("zip"), Err(ArgumentError::NotAPair("zip".into())));
+        assert_eq!(input(":=1"), Err(ArgumentError::NotAPair(":=1".into())));
+        for line in ["n=N", "n=+0N", "sizes=N", "sizes=[N]", "to.floor=-N", "other:=[N]"] {
+            let refusal = input(&line.replace('N', "100000000000000000000001"));
+            assert!(matches!(refusal, Err(ArgumentError::Inexact(_))), "{line}");
+        }
         assert_eq!(input("n:=x"), Err(ArgumentError::NotJson("n".into())));
     }
 }

@@ -4,10 +4,13 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
+use super::pointed_to;
 use crate::limits;
 
 /// Validators recurse once for each reference that they follow.
 const LONGEST_CHAIN: usize = 4 * limits::DEPTH;
+/// A long list, such as an `enum`, is work again at each reference to it.
+const MEMBERS_PER_SUBSCHEMA: usize = 64;
 
 #[derive(Debug, thiserror::Error)]
 #[error("its references expand to over {} subschemas or {LONGEST_CHAIN} levels", limits::SCHEMA_EXPANSION)]
@@ -60,21 +63,28 @@ impl<'a> Walk<'a> {
     }
 
     fn targets(&self, reference: &str) -> Vec<&'a Value> {
-        let reference = percent_encoding::percent_decode_str(reference).decode_utf8_lossy();
-        match reference.strip_prefix('#').and_then(|pointer| self.root.pointer(pointer)) {
+        match pointed_to(reference, self.root) {
             Some(target) => vec![target],
-            None => self.named.get(last_name(&reference)).cloned().unwrap_or_default(),
+            None => {
+                let reference = percent_encoding::percent_decode_str(reference).decode_utf8_lossy();
+                self.named.get(last_name(&reference)).cloned().unwrap_or_default()
+            }
         }
     }
 
     fn visit(&mut self, value: &'a Value) -> Result<(), TooLarge> {
-        let is_cycle = self.path.iter().any(|seen| std::ptr::eq(*seen, value));
-        self.is_recursive |= is_cycle;
-        if is_cycle || !(value.is_object() || value.is_array()) {
+        let members = match value {
+            Value::Array(items) => items.len(),
+            Value::Object(members) => members.len(),
+            _ => return Ok(()),
+        };
+        if self.path.iter().any(|seen| std::ptr::eq(*seen, value)) {
+            self.is_recursive = true;
             return Ok(());
         }
+        let cost = 1 + members / MEMBERS_PER_SUBSCHEMA;
         self.budget =
-            self.budget.checked_sub(1).filter(|_| self.path.len() < LONGEST_CHAIN).ok_or(TooLarge)?;
+            self.budget.checked_sub(cost).filter(|_| self.path.len() < LONGEST_CHAIN).ok_or(TooLarge)?;
         self.path.push(value);
         for item in value.as_array().into_iter().flatten() {
             self.visit(item)?;

@@ -11,6 +11,7 @@ mod signature;
 use std::sync::{Arc, OnceLock};
 
 use jsonschema::{PatternOptions, Validator};
+use percent_encoding::percent_decode_str;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -134,16 +135,20 @@ fn build_validator(schema: &Value, asserts_formats: bool) -> Result<Validator, S
     })
 }
 
+/// What a reference such as `#/$defs/a%20b` points to in `root`.
+fn pointed_to<'a>(reference: &str, root: &'a Value) -> Option<&'a Value> {
+    root.pointer(&percent_decode_str(reference.strip_prefix('#')?).decode_utf8_lossy())
+}
+
+/// What the `$ref` of `schema` points to in `root`, which may have a `$ref` of its own.
+pub(crate) fn referent<'a>(schema: &Value, root: &'a Value) -> Option<&'a Value> {
+    pointed_to(schema.get("$ref")?.as_str()?, root)
+}
+
 /// Follows `$ref` within the same schema. Stops at one that leads nowhere or goes round.
-pub fn resolve<'a>(mut schema: &'a Value, root: &'a Value) -> &'a Value {
-    for _ in 0..limits::DEPTH {
-        let pointer = schema.get("$ref").and_then(Value::as_str).and_then(|to| to.strip_prefix('#'));
-        match pointer.and_then(|pointer| root.pointer(pointer)) {
-            Some(target) => schema = target,
-            None => break,
-        }
-    }
-    schema
+pub fn resolve<'a>(schema: &'a Value, root: &'a Value) -> &'a Value {
+    let chain = std::iter::successors(Some(schema), |schema| referent(schema, root));
+    chain.take(limits::DEPTH).last().unwrap_or(schema)
 }
 
 impl PartialEq for Schema {
@@ -208,6 +213,7 @@ mod tests {
             json!({"$ref": "file:///schema.json"}),
             json!({"properties": {"a": {"pattern": "("}}}),
             json!({"$ref": "#/$defs/d0", "$defs": doubling}),
+            json!({"allOf": vec![json!({"$ref": "#/$defs/long"}); 2000], "$defs": {"long": {"enum": Vec::from_iter(0..20_000)}}}),
         ] {
             let compiled = Schema::new(schema.clone()).for_input();
             assert!(compiled.problem().is_some(), "{schema}");

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::resolve;
+use super::referent;
 
 /// The subschemas that may apply to one place in the input.
 #[derive(Debug)]
@@ -22,7 +22,7 @@ impl<'a> Place<'a> {
         while let Some(schema) = waiting.pop() {
             if seen.insert(std::ptr::from_ref(schema)) {
                 schemas.push(schema);
-                waiting.push(resolve(schema, root));
+                waiting.extend(referent(schema, root));
                 waiting.extend(
                     ["anyOf", "oneOf", "allOf"]
                         .iter()

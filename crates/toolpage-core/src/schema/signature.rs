@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::{Map, Value};
 
 use super::Schema;
-use crate::text::{quote, visible};
+use crate::text::{is_letter, quote, visible};
 
 /// An object schema, taken apart for display.
 #[derive(Debug)]
@@ -59,7 +59,7 @@ fn list(parameters: &[Parameter]) -> String {
 
 /// A key, quoted unless it is a plain word.
 pub(super) fn label(key: &str) -> String {
-    let plain = !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'));
+    let plain = !key.is_empty() && key.chars().all(|c| is_letter(c) || matches!(c, '_' | '-'));
     if plain { key.to_owned() } else { quote(key) }
 }
 
@@ -198,6 +198,7 @@ mod tests {
             schema.signature().to_string(),
             r#"("a b": string {"pattern":"^x"} ("Line\none"), tags?: string[], to?: {zip?: string|null}, seat?: "w" ("Window")|"a") {"required":["ghost"],"additionalProperties":false}"#
         );
+        assert_eq!(label("a\u{3164}"), r#""a\u3164""#);
         let odd = Schema::new(json!({"type": "banana", "properties": 7}));
         assert_eq!(odd.signature().to_string(), r#"() {"type":"banana","properties":7}"#);
     }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::demands::{Demands, Spot, own_keywords, unmet};
 use super::{NoSample, numbers, strings};
 use crate::limits;
-use crate::schema::{build_validator, resolve};
+use crate::schema::{build_validator, referent};
 
 /// For all attempts at one input together. A step is a subschema, a candidate, or 64 bytes of one.
 const STEPS: usize = 50_000;
@@ -67,7 +67,7 @@ impl<'a> Maker<'a> {
                 continue;
             }
             demands.0.push(schema);
-            added.push(resolve(schema, self.root));
+            added.extend(referent(schema, self.root));
             added.extend(schema["allOf"].as_array().into_iter().flatten().rev());
             let lists = ["anyOf", "oneOf"].into_iter().filter_map(|keyword| schema[keyword].as_array());
             forks.extend(lists.map(|list| list.iter().map(|branch| vec![branch]).collect()));
