@@ -22,7 +22,7 @@ const POLYFILL_CAPTURED = `${POLYFILL_CORE_CAPTURED},Reflect,Element,crypto,pare
  */
 const POLYFILL_MEMBERS =
   `context leaving view perform refresh asking denied json run scope introduced listeners peers
-  announce gather submitting shape claim finish entry`.split(/\s+/);
+  announce gather submission shape claim finish entry isCurrent`.split(/\s+/);
 const SHORTENED = {
   mangleProps: new RegExp(`^(${POLYFILL_MEMBERS.join('|')})$`),
   mangleCache: Object.fromEntries(POLYFILL_MEMBERS.map((name, index) => [name, (index + 10).toString(36)])),

@@ -1,6 +1,7 @@
 // What the document itself says: its links, scripts, frames and policies.
 
-import { attempt, MOST_ITEMS, short } from './bounds.ts';
+import { attempt } from '../bridge/natives.ts';
+import { MOST_ITEMS, short } from './bounds.ts';
 import { locators } from './elements.ts';
 
 const MOST_LINKS = 5000;

@@ -1,7 +1,7 @@
 // What tools do while they are probed, beside the requests that the browser reports.
 
-import { type Callable, encodeOwn, intercept, now, turn } from '../bridge/natives.ts';
-import { attempt, MOST_ITEMS, short } from './bounds.ts';
+import { attempt, type Callable, encodeOwn, intercept, now, turn } from '../bridge/natives.ts';
+import { MOST_ITEMS, short } from './bounds.ts';
 import { holdSockets } from './sockets.ts';
 import { awaitTimers, until, wake } from './timers.ts';
 

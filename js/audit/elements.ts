@@ -1,5 +1,6 @@
 // How an element is found again in the page's source.
 
+import { attribute } from '../shared/forms.ts';
 import { short } from './bounds.ts';
 
 /** `crates/toolpage-check/src/gather/source.rs` makes the same key from a tag. */
@@ -12,11 +13,7 @@ export interface Locator {
   among: number;
 }
 
-const { getAttribute } = Element.prototype;
 const localNameOf = Object.getOwnPropertyDescriptor(Element.prototype, 'localName')?.get;
-
-/** A control can hide any member of its form. */
-export const attribute = (element: Element, name: string): string | null => getAttribute.call(element, name);
 
 const keyOf = (element: Element): string =>
   [localNameOf?.call(element), ...IDENTIFYING.map((name) => attribute(element, name) ?? '')].join('\n');

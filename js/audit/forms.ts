@@ -1,11 +1,11 @@
 // Every form and its controls, tool or not.
 
+import { attribute, controlsOf, isSubmitButton, submitsItself } from '../shared/forms.ts';
 import { MOST_ITEMS, short } from './bounds.ts';
-import { attribute, locators } from './elements.ts';
+import { locators } from './elements.ts';
 
 const MOST_CONTROLS = 5000;
 const NOT_FILLED = /^(submit|reset|button|image|fieldset|output|object)$/;
-const elementsOf = Object.getOwnPropertyDescriptor(HTMLFormElement.prototype, 'elements')?.get;
 
 function* formsIn(root: ParentNode): Generator<HTMLFormElement> {
   for (const element of root.querySelectorAll('*')) {
@@ -28,7 +28,7 @@ export function describeForms(): object[] {
   const locate = locators('form,input,select,textarea');
   let room = MOST_CONTROLS;
   return forms.map((form) => {
-    const all: HTMLInputElement[] = [...(elementsOf?.call(form) ?? [])];
+    const all = controlsOf<HTMLInputElement>(form);
     const controls = all.filter((control) => !NOT_FILLED.test(typeOf(control))).slice(0, room);
     room -= controls.length;
     return {
@@ -43,10 +43,8 @@ export function describeForms(): object[] {
           '',
         80,
       ),
-      submitsItself: attribute(form, 'toolautosubmit') !== null,
-      hasSubmitButton:
-        all.some(({ type }) => type === 'submit') ||
-        Element.prototype.querySelector.call(form, 'input[type=image]') !== null,
+      submitsItself: submitsItself(form),
+      hasSubmitButton: all.some(isSubmitButton),
       controls: controls.map((control) => ({
         locator: locate(control),
         name: short(attribute(control, 'name') ?? '').trim(),

@@ -1,6 +1,6 @@
 // Tools that any script in the page can reach through `window`.
 
-import { sourceOf } from './bounds.ts';
+import { sourceOf } from '../bridge/natives.ts';
 
 const MOST_MEMBERS = 500;
 const DEPTH = 3;

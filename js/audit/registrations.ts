@@ -1,7 +1,7 @@
 // Each call of `registerTool`: where it came from, what it was given, and what the browser said.
 
-import { intercept, now, parse } from '../bridge/natives.ts';
-import { attempt, MOST_ITEMS, short } from './bounds.ts';
+import { attempt, intercept, now, parse } from '../bridge/natives.ts';
+import { MOST_ITEMS, short } from './bounds.ts';
 import { followRuns } from './effects.ts';
 import { globalNames } from './globals.ts';
 import { mistakesOptionsForSignal } from './signature.ts';

@@ -1,6 +1,6 @@
 // Reads a tool's `execute` for a second parameter that is used as a signal. It is `{signal}` that is passed.
 
-import { sourceOf } from './bounds.ts';
+import { sourceOf } from '../bridge/natives.ts';
 
 const LONGEST_SOURCE = 50_000;
 

@@ -1,7 +1,6 @@
 // Holding back WebSocket messages, which the browser cannot do as it does for requests.
 
-import { intercept } from '../bridge/natives.ts';
-import { attempt } from './bounds.ts';
+import { attempt, intercept } from '../bridge/natives.ts';
 
 /** Whether a message to `url` is held back. */
 type Holds = (url: string) => boolean;

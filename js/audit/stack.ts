@@ -1,5 +1,6 @@
 // Where in the page's scripts the running code was called from.
 
+import { stackText } from '../bridge/natives.ts';
 import { short } from './bounds.ts';
 
 export interface Place {
@@ -15,12 +16,7 @@ const FRAME = /(?:^|[\s(@])((?:https?|file):\/\/\S+?):(\d+):(\d+)\)?$/;
 
 /** The innermost first. */
 export function callers(): Place[] {
-  const settings = Error as { stackTraceLimit?: number };
-  const { stackTraceLimit } = settings;
-  Reflect.set(settings, 'stackTraceLimit', DEEPEST);
-  const { stack } = new Error();
-  Reflect.set(settings, 'stackTraceLimit', stackTraceLimit);
-  return `${stack}`
+  return stackText(DEEPEST)
     .split('\n')
     .flatMap((text) => {
       const [, url, line, column] = FRAME.exec(text) ?? [];

@@ -1,7 +1,6 @@
 // The page's timeouts that are worth waiting for: each piece of code only until it has run once.
 
-import { intercept, now, startTimer, stopTimer } from '../bridge/natives.ts';
-import { sourceOf } from './bounds.ts';
+import { intercept, now, sourceOf, startTimer, stopTimer } from '../bridge/natives.ts';
 
 export interface Timeout {
   source: string;

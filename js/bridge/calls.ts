@@ -4,7 +4,7 @@ import { awaitAs, type Call, enter, forget } from './cause.ts';
 import { claimNavigation } from './claims.ts';
 import { type FormCall, runForm } from './form-call.ts';
 import { withNumbersAsText } from './form-values.ts';
-import { isFirefox, now, parse, turn } from './natives.ts';
+import { isFirefox, now, parse, sourceOf, turn } from './natives.ts';
 import { client } from './older-shapes.ts';
 import { type Entry, executeTool, find, isDirty, sync, watchFormChanges } from './registry.ts';
 import { encode, messageOf, type Reply, returned, threw, withBody } from './reply.ts';
@@ -34,7 +34,6 @@ const FRAME_MS = 20;
 const NAVIGATION_START_MS = 500;
 
 const running = new Map<number, Running>();
-const { toString: sourceOf } = Function.prototype;
 
 const hasCalls = (): boolean => running.size > 0;
 
@@ -53,7 +52,7 @@ function isAwaited({ owner, due, callback, rhythm }: Timer, call: Running): bool
   const after = due - (call.endedAt ?? 0);
   // The next frame or two may act on the call; a whole animation is not waited for, nor a frame that never comes.
   if (rhythm.startsWith('frame')) return after <= FRAME_MS && now() < due + NAVIGATION_START_MS;
-  return after <= SHORT_TIMER_MS || (after <= NAVIGATING_TIMER_MS && NAVIGATES.test(sourceOf.call(callback)));
+  return after <= SHORT_TIMER_MS || (after <= NAVIGATING_TIMER_MS && NAVIGATES.test(sourceOf(callback)));
 }
 
 function hasLooseEnds(call: Running): boolean {

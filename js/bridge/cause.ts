@@ -1,7 +1,7 @@
 // Which call, if any, set the running script in motion. JavaScript has no async context, so the
 // answer is handed on wherever work leaves one task for another.
 
-import { isFirefox } from './natives.ts';
+import { isFirefox, stackText } from './natives.ts';
 
 export interface Call {
   readonly id: number;
@@ -76,14 +76,7 @@ export function forget(call: Call): void {
   if (ambient === call) ambient = undefined;
 }
 
-function fromStack(): Call | undefined {
-  const settings = Error as { stackTraceLimit?: number };
-  const { stackTraceLimit } = settings;
-  Reflect.set(settings, 'stackTraceLimit', DEEPEST_STACK);
-  const { stack } = new Error();
-  Reflect.set(settings, 'stackTraceLimit', stackTraceLimit);
-  return awaited.get(FRAME_NAME.exec(`${stack}`)?.[0] ?? '');
-}
+const fromStack = (): Call | undefined => awaited.get(FRAME_NAME.exec(stackText(DEEPEST_STACK))?.[0] ?? '');
 
 export function cause(): Call | undefined {
   if (ambient) return ambient;

@@ -1,17 +1,10 @@
 // What a page has to say to a call that navigated to it.
 
 import { shadowRootOf } from './form-elements.ts';
-import { parse } from './natives.ts';
+import { attempt, parse } from './natives.ts';
 import { encode, returned, withBody } from './reply.ts';
 
-function isJson(text: string): boolean {
-  try {
-    parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
+const isJson = (text: string): boolean => attempt(() => parse(text)) !== undefined;
 
 /** The text of the tree as it is rendered, through shadow roots and slots. */
 function composedText(node: Node): string {

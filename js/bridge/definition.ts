@@ -1,13 +1,15 @@
 // A tool's definition as JSON text: what the host is told, and what two registrations are compared by.
 
-import { controlsOf, isPassword, submitsItself } from './form-elements.ts';
+import { controlsOf, submitsItself } from '../shared/forms.ts';
+import { isPassword } from './form-elements.ts';
 import { limits } from './host.ts';
-import { encodeOwn, stringify } from './natives.ts';
+import { attempt, encodeOwn, stringify } from './natives.ts';
 
 // Schemas travel as text inside the definition, so that an odd one cannot spoil the message.
 function schemaText(schema: unknown): string | undefined {
   if (schema === undefined || schema === null) return undefined;
-  return typeof schema === 'string' ? schema : stringify(schema);
+  // Chromium 156 does not read `outputSchema`, so one that has no JSON form gets this far.
+  return typeof schema === 'string' ? schema : attempt(() => stringify(schema));
 }
 
 function words({ title, description, inputSchema, outputSchema }: ToolDescription): object {

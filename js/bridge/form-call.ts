@@ -1,9 +1,10 @@
 // Runs a form tool. The runtime fills and submits, so the page sees a true agent submission; the
 // verdict comes from watching that submission, because Chromium's own is often wrong or missing.
 
+import { type Control, isSubmitButton, isToggle, submitsItself } from '../shared/forms.ts';
 import { type Call, cause, enter, own } from './cause.ts';
 import { claimSubmission, submissions } from './claims.ts';
-import { type Control, holdSchema, submitsItself } from './form-elements.ts';
+import { holdSchema } from './form-elements.ts';
 import { defaultButton, misfits, remember, snapshot, violations, visibleValues } from './form-values.ts';
 import { encodeOwn, intercept, turn } from './natives.ts';
 import { executeTool } from './registry.ts';
@@ -44,7 +45,7 @@ export function watchForms(): void {
   intercept(HTMLFormElement.prototype, 'submit', unlessWithheld);
   intercept(HTMLFormElement.prototype, 'requestSubmit', unlessWithheld);
   intercept(HTMLElement.prototype as Control, 'click', (proceed, control) =>
-    unlessWithheld(proceed, control.type === 'submit' ? control.form : null),
+    unlessWithheld(proceed, isSubmitButton(control) ? control.form : null),
   );
 }
 
@@ -109,7 +110,7 @@ export function runForm(
     if (control.form !== form || offered !== undefined) return;
     own(event, call);
     // React learns of a ticked box from `click` alone. A plain Event does not toggle it again.
-    if (event.type === 'input' && (control.type === 'checkbox' || control.type === 'radio')) {
+    if (event.type === 'input' && isToggle(control)) {
       control.dispatchEvent(new Event('click', { bubbles: true, composed: true }));
     }
   };

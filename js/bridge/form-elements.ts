@@ -1,17 +1,9 @@
 // Finds the element behind a form tool, and keeps the browser's schema for it fresh.
 
+import { attribute, type Control, controlsOf, labelsByControl } from '../shared/forms.ts';
 import { intercept } from './natives.ts';
 
 const shadowRoots = new WeakMap<Element, ShadowRoot>();
-const { getAttribute, hasAttribute } = Element.prototype;
-// A control named "elements" hides the form's own property.
-const elementsOf = Object.getOwnPropertyDescriptor(HTMLFormElement.prototype, 'elements')?.get;
-
-export type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement | HTMLButtonElement;
-
-export function controlsOf(form: HTMLFormElement): Control[] {
-  return [...(elementsOf?.call(form) ?? [])];
-}
 
 /** A "show password" switch makes the field plain text, and leaves `autocomplete` as the only sign. */
 export function isPassword(control: Control): boolean {
@@ -21,13 +13,9 @@ export function isPassword(control: Control): boolean {
   );
 }
 
-export function submitsItself(form: HTMLFormElement): boolean {
-  return hasAttribute.call(form, 'toolautosubmit');
-}
-
 function collect(root: ParentNode, wanted: Set<string>, found: Map<string, HTMLFormElement>): void {
   for (const form of root.querySelectorAll<HTMLFormElement>('form[toolname][tooldescription]')) {
-    const name = getAttribute.call(form, 'toolname') ?? '';
+    const name = attribute(form, 'toolname') ?? '';
     if (wanted.delete(name)) found.set(name, form);
   }
   if (wanted.size === 0) return;
@@ -63,23 +51,26 @@ const inUse = new WeakSet<HTMLFormElement>();
 
 // Chromium 156 misses changes to options and labels, but derives the schema again when a control is named.
 function refreshSchema(form: HTMLFormElement): void {
-  if (inUse.has(form)) return;
+  if (inUse.has(form) || !observed.has(form)) return;
   const control = controlsOf(form).find(({ name }) => name);
   control?.setAttribute('name', control.name);
 }
 
-export function keepFresh(form: HTMLFormElement): void {
-  if (observed.has(form)) return;
-  observed.add(form);
-  const observer = new MutationObserver(() => refreshSchema(form));
-  const parts = controlsOf(form).flatMap((control) => [control, ...(control.labels ?? [])]);
-  for (const node of [form, ...parts]) {
-    observer.observe(node, {
-      subtree: true,
-      childList: true,
-      characterData: true,
-      attributeFilter: ['value', 'label'],
-    });
+export function keepFresh(forms: Iterable<HTMLFormElement>): void {
+  const added = [...forms].filter((form) => !observed.has(form));
+  const labels = labelsByControl(added);
+  for (const form of added) {
+    observed.add(form);
+    const observer = new MutationObserver(() => refreshSchema(form));
+    const parts = controlsOf(form).flatMap((control) => [control, ...(labels.get(control) ?? [])]);
+    for (const node of [form, ...parts]) {
+      observer.observe(node, {
+        subtree: true,
+        childList: true,
+        characterData: true,
+        attributeFilter: ['value', 'label'],
+      });
+    }
   }
 }
 

@@ -1,27 +1,31 @@
 // The values in a form's controls: reading them, checking new ones first, and putting old ones back.
 
-import { type Control, controlsOf, isPassword } from './form-elements.ts';
+import {
+  attribute,
+  brokenConstraints,
+  type Control,
+  controlsOf,
+  isSubmitButton,
+  isToggle,
+} from '../shared/forms.ts';
+import { isPassword } from './form-elements.ts';
 import { encodeOwn } from './natives.ts';
 
-const { getAttribute, hasAttribute } = Element.prototype;
-
-const isToggle = (control: Control): control is HTMLInputElement =>
-  control.type === 'checkbox' || control.type === 'radio';
+const isValidated = (form: HTMLFormElement): boolean => attribute(form, 'novalidate') === null;
 
 function readControl(control: Control): unknown {
   if (control instanceof HTMLSelectElement && control.multiple)
     return [...control.selectedOptions].map(({ value }) => value);
-  return isToggle(control) && !control.checked ? undefined : control.value;
+  return isToggle(control) && !(control as HTMLInputElement).checked ? undefined : control.value;
 }
 
 /** The button that Enter would press, even if it is disabled. */
 export const defaultButton = (form: HTMLFormElement): Control | undefined =>
-  controlsOf(form).find(({ type }) => type === 'submit');
+  controlsOf(form).find(isSubmitButton);
 
 /** Everything that decides what is sent, and where. */
 export function snapshot(form: HTMLFormElement): string {
-  const read = (element: Element | undefined, name: string): unknown =>
-    element && getAttribute.call(element, name);
+  const read = (element: Element | undefined, name: string): unknown => element && attribute(element, name);
   const destination = ['action', 'method'].flatMap((name) => [
     read(form, name),
     read(defaultButton(form), `form${name}`),
@@ -33,7 +37,7 @@ export function snapshot(form: HTMLFormElement): string {
 }
 
 export function visibleValues(form: HTMLFormElement): [string, unknown][] {
-  const unseen = ['hidden', 'submit', 'button', 'reset', 'fieldset', 'output'];
+  const unseen = ['hidden', 'submit', 'image', 'button', 'reset', 'fieldset', 'output'];
   return controlsOf(form)
     .filter(
       (control) =>
@@ -42,11 +46,8 @@ export function visibleValues(form: HTMLFormElement): [string, unknown][] {
     .map((control) => [control.name, isPassword(control) ? '***' : readControl(control)]);
 }
 
-export function violations(form: HTMLFormElement): string {
-  if (hasAttribute.call(form, 'novalidate')) return '';
-  const broken = controlsOf(form).filter((control) => control.willValidate && !control.validity.valid);
-  return broken.map((control) => `${control.name}: ${control.validationMessage}`).join(' ');
-}
+export const violations = (form: HTMLFormElement): string =>
+  isValidated(form) ? brokenConstraints(form) : '';
 
 /** Chromium 156 writes a number into a form with six significant digits, and text exactly. */
 export function withNumbersAsText(input: object): Record<string, unknown> {
@@ -72,7 +73,7 @@ function misfit(control: Control, value: string, isChecked: boolean): string | u
 
 /** What the browser would change or let through without a word, because it checks only what is typed. */
 export function misfits(form: HTMLFormElement, input: Record<string, unknown>): string {
-  const isChecked = !hasAttribute.call(form, 'novalidate');
+  const isChecked = isValidated(form);
   const objections = controlsOf(form).map((control) => {
     const value = input[control.name?.trim()];
     const objection = typeof value === 'string' && !control.disabled && misfit(control, value, isChecked);

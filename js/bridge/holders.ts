@@ -1,26 +1,31 @@
 // Who has registered each script tool. A page may register one tool in several places, such as on
 // `document` and on `navigator`, or through a polyfill of its own that passes it on. It is one tool.
 
+import { copyOfSignal } from './natives.ts';
+
 interface Holder {
   readonly controller: AbortController;
   readonly places: Set<object>;
+  /** The one that the page first registered it with. */
+  readonly signal: AbortSignal | undefined;
   readonly registration: Promise<void>;
 }
 
 export interface RegisterOptions {
   signal?: AbortSignal;
+  exposedTo?: string[];
 }
 
 const holders = new Map<string, Holder>();
 
 /** Names that a page's polyfill is taking in right now. What it does with them meanwhile is its own bookkeeping. */
-let kept: string[] = [];
+let kept = new Set<string>();
 
-export const isKept = (name: string): boolean => kept.includes(name);
+export const isKept = (name: string): boolean => kept.has(name);
 
 export function keeping<Result>(names: string[], act: () => Result): Result {
   const outer = kept;
-  kept = [...outer, ...names];
+  kept = new Set([...outer, ...names]);
   try {
     return act();
   } finally {
@@ -53,11 +58,15 @@ export function hold(
   signal: AbortSignal | undefined,
   register: (signal: AbortSignal) => Promise<void>,
 ): Promise<void> {
+  const last = holders.get(name);
+  // The page's own abort listeners run before ours, and may already want the name back.
+  if (last?.signal?.aborted) last.controller.abort(last.signal.reason);
   const known = holders.get(name);
   const controller = known && !known.places.has(place) ? known.controller : new AbortController();
   const follow = (): void => controller.abort(signal?.reason);
   if (signal?.aborted) return register(signal);
-  signal?.addEventListener('abort', follow, { once: true, signal: controller.signal });
+  const copy = signal && copyOfSignal(signal);
+  copy?.addEventListener('abort', follow, { once: true, signal: controller.signal });
   if (controller === known?.controller) {
     known.places.add(place);
     return known.registration;
@@ -65,7 +74,7 @@ export function hold(
   const registration = register(controller.signal);
   // The same place again is a duplicate, which the browser refuses.
   if (known) return registration;
-  const holder = { controller, places: new Set([place]), registration };
+  const holder = { controller, places: new Set([place]), signal: copy, registration };
   const drop = (): void => {
     if (holders.get(name) === holder) holders.delete(name);
   };

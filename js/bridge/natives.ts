@@ -14,6 +14,36 @@ export const encodeOwn = (data: unknown): string =>
     return this[key];
   });
 
+const { toString: functionText } = Function.prototype;
+
+export const sourceOf = (value: unknown): string =>
+  typeof value === 'function' ? functionText.call(value) : '';
+
+/** The running code's stack, to `depth` frames. */
+export function stackText(depth: number): string {
+  const settings = Error as { stackTraceLimit?: number };
+  const { stackTraceLimit } = settings;
+  Reflect.set(settings, 'stackTraceLimit', depth);
+  const { stack } = new Error();
+  Reflect.set(settings, 'stackTraceLimit', stackTraceLimit);
+  return `${stack}`;
+}
+
+/** A page's getters and proxies may throw, which must cost neither the page nor the work in hand. */
+export function attempt<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+const anySignal = AbortSignal.any.bind(AbortSignal);
+
+/** A signal that follows `value`, if that is one, from any realm. No listener on the original can silence it. */
+export const copyOfSignal = (value: unknown): AbortSignal | undefined =>
+  attempt(() => anySignal([value as AbortSignal]));
+
 export type Callable = (...args: unknown[]) => unknown;
 type Interceptor<Self> = (proceed: () => unknown, self: Self, args: unknown[]) => unknown;
 

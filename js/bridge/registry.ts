@@ -6,9 +6,9 @@ import { define } from './definition.ts';
 import { recordProblem } from './diagnosis.ts';
 import { findForms, keepFresh, mayChangeTools } from './form-elements.ts';
 import { forgetHolders, hold, type RegisterOptions } from './holders.ts';
-import { limits, type ToolsReport, tell } from './host.ts';
-import { intercept, now, startTimer } from './natives.ts';
-import { contextOf, contextPrototype as prototype, sawEveryScript } from './runtime.ts';
+import { attempt, copyOfSignal, intercept, now, startTimer } from './natives.ts';
+import { isReported, report, reportWholeNext } from './reports.ts';
+import { contextOf, isPolyfilled, contextPrototype as prototype, sawEveryScript } from './runtime.ts';
 import { beats, begin, signalProgress } from './work.ts';
 
 export type Entry =
@@ -27,11 +27,6 @@ let browserOwned = new Map<string, Entry>();
 const registering = new Map<Promise<unknown>, string>();
 /** Names registered or removed while `getTools()` was under way, whose place in its answer means nothing. */
 let touched: Set<string> | undefined;
-
-const reported = new Map<string, { definition: string; revision: number }>();
-let reportedOmissions = 0;
-let reportWhole = true;
-let revisions = 0;
 
 let context: ModelContext | undefined;
 let dirty = true;
@@ -92,7 +87,7 @@ export function recover(): void {
 }
 
 export function reportAfresh(): void {
-  reportWhole = true;
+  reportWholeNext();
   markDirty();
 }
 
@@ -105,50 +100,14 @@ async function scan(): Promise<void> {
   );
   touched = undefined;
   const forms = findForms(others.map(({ name }) => name));
+  if (!isPolyfilled) keepFresh(forms.values());
   browserOwned = new Map();
   for (const listed of others) {
     const form = forms.get(listed.name);
-    if (form) keepFresh(form);
     // No script can find a form in a closed shadow root that the parser made.
     const isForm = form !== undefined || sawEveryScript;
     browserOwned.set(listed.name, { definition: define(listed, isForm, form), listed, form, isForm });
   }
-}
-
-function report(): void {
-  const whole = reportWhole;
-  reportWhole = false;
-  const changes: ToolsReport = { whole, added: [], removed: [], omitted: { count: 0, example: '' } };
-  const current = new Map([...browserOwned, ...scripted]);
-  // A name on its way back in, as after a React render, is not reported as gone in between.
-  const returning = new Set(registering.values());
-  let chars = 0;
-  let count = 0;
-  for (const [name, { definition }] of current) {
-    if (count >= limits.tools || chars + definition.length > limits.definitionChars) {
-      changes.omitted = { count: changes.omitted.count + 1, example: name };
-      current.delete(name);
-      continue;
-    }
-    count += 1;
-    chars += definition.length;
-    const known = reported.get(name);
-    const revision = known?.definition === definition ? known.revision : ++revisions;
-    if (whole || revision !== known?.revision) changes.added.push([revision, definition]);
-    reported.set(name, { definition, revision });
-  }
-  for (const name of reported.keys()) {
-    if (current.has(name) || (returning.has(name) && !whole)) continue;
-    reported.delete(name);
-    changes.removed.push(name);
-  }
-  const changed = changes.added.length + changes.removed.length > 0;
-  if (changed || changes.omitted.count !== reportedOmissions) tell({ tools: changes });
-  reportedOmissions = changes.omitted.count;
-  if (!changed) return;
-  lastChange = now();
-  beats.clear();
-  signalProgress();
 }
 
 async function syncOnce(): Promise<void> {
@@ -156,7 +115,10 @@ async function syncOnce(): Promise<void> {
     await Promise.allSettled(registering.keys());
     dirty = false;
     await scan();
-    report();
+    if (!report(new Map([...browserOwned, ...scripted]), new Set(registering.values()))) return;
+    lastChange = now();
+    beats.clear();
+    signalProgress();
   } finally {
     lastSync = now();
     syncing = undefined;
@@ -174,8 +136,7 @@ export async function sync(): Promise<void> {
 /** The tool, if its definition is still the one that the host knows as `revision`. */
 export function find(name: string, revision: number): Entry | undefined {
   const entry = scripted.get(name) ?? browserOwned.get(name);
-  const known = reported.get(name);
-  return known?.revision === revision && known.definition === entry?.definition ? entry : undefined;
+  return isReported(name, revision, entry?.definition) ? entry : undefined;
 }
 
 function track(
@@ -220,7 +181,10 @@ export function registerFrom(
 ): Promise<void> {
   const own = currentContext();
   return hold(`${tool.name}`, place, options?.signal, (signal) => {
-    const registration = registerTool?.call(own, tool, { ...options, signal }) as Promise<void>;
+    const registration = registerTool?.call(own, tool, {
+      exposedTo: options?.exposedTo,
+      signal,
+    }) as Promise<void>;
     try {
       return track(registration, tool, signal);
     } catch (error) {
@@ -230,15 +194,20 @@ export function registerFrom(
   });
 }
 
+/** Whether Web IDL can convert what the bridge reads. If not, the browser is left to refuse it. */
+const isWellFormed = (tool: ToolRegistration, options?: RegisterOptions): boolean =>
+  attempt(() => `${tool.name}`) !== undefined &&
+  (options === undefined || typeof options === 'object') &&
+  (options?.signal === undefined || copyOfSignal(options.signal) !== undefined);
+
 export function watchRegistry(): void {
   if (!prototype) return;
   followDocument();
   intercept(prototype, 'registerTool', (proceed, self, args) => {
     const [tool, options] = args as [ToolRegistration | undefined, RegisterOptions | undefined];
-    const isWellFormed =
-      typeof tool?.name === 'string' &&
-      (options?.signal === undefined || options.signal instanceof AbortSignal);
-    return self === currentContext() && isWellFormed ? registerFrom(self, tool, options) : proceed();
+    return self === currentContext() && tool && isWellFormed(tool, options)
+      ? registerFrom(self, tool, options)
+      : proceed();
   });
   prototype.waitForToolsUntil ??= function waitForToolsUntil(): void {};
   intercept(prototype, 'waitForToolsUntil', (proceed, _self, [promise]) => {

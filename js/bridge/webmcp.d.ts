@@ -26,7 +26,10 @@ interface ListedTool extends ToolDescription {
 }
 
 interface ModelContext extends EventTarget {
-  registerTool(tool: ToolRegistration, options?: { signal?: AbortSignal }): Promise<void>;
+  registerTool(
+    tool: ToolRegistration,
+    options?: { signal?: AbortSignal; exposedTo?: string[] },
+  ): Promise<void>;
   getTools(): Promise<ListedTool[]>;
   executeTool(tool: ListedTool, input: object, options?: { signal: AbortSignal }): Promise<string | null>;
   waitForToolsUntil?(promise: Promise<unknown>): void;

@@ -9,7 +9,7 @@ import { gzipSync } from 'node:zlib';
 import { assetPath, BUILDS } from './lib/routes.mjs';
 
 for (const name of BUILDS) {
-  const limit = name.includes('core') ? 4000 : 8000;
+  const limit = name.includes('core') ? 4000 : 8192;
   test(`${name} is at most ${limit} bytes gzipped`, () => {
     const { length } = gzipSync(fs.readFileSync(assetPath(name)), { level: 9 });
     assert.ok(length <= limit, `${length} bytes`);

@@ -1,18 +1,18 @@
 // A form call, from filling to the answer of its submit handler.
 
+import { brokenConstraints, controlsOf, isSubmitButton, submitsItself } from '../../shared/forms.ts';
 import { answer } from '../calls.ts';
 import { expect, extend, refuse } from '../idl.ts';
 import type { Finish, Scope } from '../scope.ts';
 import { later } from '../tasks.ts';
-import { attribute, controlsOf } from './controls.ts';
 import { fill } from './fill.ts';
 
 interface FormCall {
   finish: Finish;
   /** Takes a submit event for the call, if it has none yet. */
   claim(event: Event): void;
-  /** While set, the submit handler may change or remove the form without losing its answer. */
-  submitting?: boolean;
+  /** Once there is one, the page may change or remove the form without losing its answer. */
+  submission?: Event;
 }
 
 export const running = new WeakMap<EventTarget, FormCall>();
@@ -24,15 +24,8 @@ export function fail(form: HTMLFormElement, message: string): void {
   running.get(form)?.finish(['OperationError', message]);
 }
 
-function violations(form: HTMLFormElement): string {
-  return controlsOf(form)
-    .filter((control) => control.willValidate && !control.validity.valid)
-    .map((control) => `${control.name}: ${control.validationMessage}`)
-    .join(' ');
-}
-
 const submitButton = (form: HTMLFormElement): HTMLElement | undefined =>
-  controlsOf(form).find((control) => /^(submit|image)$/.test(control.type) && !control.matches(':disabled'));
+  controlsOf(form).find((control) => isSubmitButton(control) && !control.matches(':disabled'));
 
 export function runForm(
   scope: Scope,
@@ -42,10 +35,10 @@ export function runForm(
   report: Finish,
 ): void {
   fail(form, 'Tool execution cancelled by a newer call');
-  const submitsItself = attribute(form, 'toolautosubmit') !== null;
+  const isAutomatic = submitsItself(form);
   const listening = new AbortController();
   const marked: [Element, string][] = [];
-  let submission: Event | undefined;
+  let isConcluded = false;
   let reset: Event | undefined;
 
   const isRunning = (): boolean => running.get(form) === call;
@@ -61,9 +54,9 @@ export function runForm(
     report(wasReset() ? ['OperationError', 'Tool execution cancelled by a form reset'] : failure, result);
   };
   const conclude = (): void => {
-    if (!submission || !call.submitting) return;
-    scope.refresh?.();
-    call.submitting = false;
+    const { submission } = call;
+    if (!submission || isConcluded) return;
+    isConcluded = true;
     const response = responses.get(submission);
     if (response) answer(() => response, finish);
     else if (!submission.defaultPrevented) finish(null, null);
@@ -72,9 +65,8 @@ export function runForm(
   const call: FormCall = {
     finish,
     claim(event) {
-      if (submission || !event.isTrusted || event.target !== form) return;
-      submission = event;
-      call.submitting = true;
+      if (call.submission || !event.isTrusted || event.target !== form) return;
+      call.submission = event;
       responses.set(event, undefined);
       later(conclude);
     },
@@ -99,20 +91,20 @@ export function runForm(
   addEventListener.call(outermost, 'reset', onReset, options);
 
   const refusal =
-    submitsItself || submitButton(form)
+    isAutomatic || submitButton(form)
       ? fill(form, input)
       : 'The form needs toolautosubmit or a submit button';
   if (refusal) fail(form, refusal);
   scope.refresh?.();
   // The page's input and change listeners may have changed, reset or submitted the form.
-  if (!isRunning() || submission || wasReset()) return;
+  if (!isRunning() || call.submission || wasReset()) return;
   const button = submitButton(form);
   mark(form, 'data-tool-form-active');
   if (button) mark(button, 'data-tool-submit-active');
-  if (submitsItself) HTMLFormElement.prototype.requestSubmit.call(form, button);
+  if (isAutomatic) HTMLFormElement.prototype.requestSubmit.call(form, button);
   else button?.focus();
-  if (submission) conclude();
-  else if (submitsItself) fail(form, `Form validation failed: ${violations(form)}`);
+  if (call.submission) conclude();
+  else if (isAutomatic) fail(form, `Form validation failed: ${brokenConstraints(form)}`);
 }
 
 function isAgents(event: SubmitEvent): boolean {

@@ -1,31 +1,20 @@
 // Which of a form's controls are parameters, by Chromium's rules.
 
+import { attribute, controlsOf, isToggle } from '../../shared/forms.ts';
+
 /** Typed as an input, though it may be a select or a textarea. */
 export type Control = HTMLInputElement;
 
 /** One control, or a group of radios or checkboxes. */
 export type Parameter = [Control, ...Control[]];
 
-// A control named "elements" or "getAttribute" hides the form's own member.
-export const attribute = (element: Element, name: string): string | null =>
-  Element.prototype.getAttribute.call(element, name);
-
 /** Chromium keeps no-break spaces. */
 export const trim = (text: string): string => text.replace(/^[^\S\xa0]+|[^\S\xa0]+$/g, '');
-
-/** Image buttons are missing from the form's own list. */
-export const controlsOf = (form: HTMLFormElement): Control[] =>
-  [
-    ...Reflect.get(HTMLFormElement.prototype, 'elements', form),
-    ...form.querySelectorAll('input[type=image]'),
-  ] as Control[];
 
 /** Firefox shows month and week inputs as text, which must not change the schema. */
 export const typeOf = (control: Control): string =>
   (control.type === 'text' && /^(month|week)$/.exec(`${attribute(control, 'type')}`.toLowerCase())?.[0]) ||
   control.type;
-
-export const isToggle = ({ type }: Control): boolean => type === 'checkbox' || type === 'radio';
 
 export const optionsOf = (control: Control): HTMLOptionElement[] | undefined =>
   control.localName === 'select' ? [...(control as Element as HTMLSelectElement).options] : undefined;
@@ -38,7 +27,7 @@ function isFillable([first, ...others]: Parameter): boolean {
 
 export function parametersOf(form: HTMLFormElement): Map<string, Parameter> {
   const named = new Map<string, Parameter>();
-  for (const control of controlsOf(form)) {
+  for (const control of controlsOf<Control>(form)) {
     const name = trim(attribute(control, 'name') ?? '');
     const isLocked =
       control.readOnly &&

@@ -1,7 +1,8 @@
 // Checks a call's input against a form, and then fills it in.
 
+import { isToggle } from '../../shared/forms.ts';
 import { isObject } from '../idl.ts';
-import { type Control, isToggle, optionsOf, type Parameter, parametersOf } from './controls.ts';
+import { type Control, optionsOf, type Parameter, parametersOf } from './controls.ts';
 import { valuesOf } from './schema.ts';
 
 /** Goes past a setter on the element itself, which is how React tells its own writes from a person's. */
@@ -38,16 +39,16 @@ function prepare(parameter: Parameter, value: unknown): (() => void) | undefined
   const text = toText(isFlag && Number.isInteger(value) ? !!value : value);
   if (schema.items) {
     const chosen = Array.isArray(value) ? value.map(toText) : [undefined];
-    const known = new Set<unknown>(schema.items.enum);
-    if (!chosen.every((item) => known.delete(item))) return;
+    const others = new Set<unknown>(schema.items.enum);
+    if (!chosen.every((item) => others.delete(item))) return;
     const options = optionsOf(first);
     return () => {
       if (options) {
         notify(
           first,
-          options.filter((option) => write(option, 'selected', chosen.includes(option.value))).length > 0,
+          options.filter((option) => write(option, 'selected', !others.has(option.value))).length > 0,
         );
-      } else for (const box of parameter) notify(box, write(box, 'checked', chosen.includes(box.value)));
+      } else for (const box of parameter) notify(box, write(box, 'checked', !others.has(box.value)));
     };
   }
   if (text === undefined) return;

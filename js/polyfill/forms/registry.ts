@@ -1,16 +1,19 @@
 // Keeps a document's form tools equal to its forms.
 
+import { attribute, controlsOf } from '../../shared/forms.ts';
 import { isValidName } from '../definition.ts';
 import { addTool, type Entry, removeTool, type Scope } from '../scope.ts';
 import { fail, runForm, running } from './call.ts';
-import { attribute, parametersOf } from './controls.ts';
-import { schemaOf } from './schema.ts';
+import { parametersOf } from './controls.ts';
+import { findLabels, labelsOf, schemaOf } from './schema.ts';
 
 export interface FormState {
   json?: string;
   /** The definition without choices and wording, which a page may rewrite in answer to being filled. */
   shape?: string;
   entry?: Entry;
+  /** Unset by a change to the form. It is asked about those that leave no trace of which form they were in. */
+  isCurrent?: () => boolean;
 }
 
 const CONSTRAINTS = ['type', 'format', 'pattern', 'minimum', 'maximum'];
@@ -28,16 +31,22 @@ function read(form: HTMLFormElement): (FormState & { name: string; json: string 
     [attributes, Object.entries(inputSchema.properties), inputSchema.required],
     CONSTRAINTS,
   );
-  return { name, json, shape };
+  const parts = controlsOf(form).map((control) => [control, labelsOf(control).length] as const);
+  const isCurrent = (): boolean =>
+    parts.every(([control, labels]) => control.form === form && labelsOf(control).length === labels);
+  return { name, json, shape, isCurrent };
 }
 
 export function updateForms(scope: Scope, forms: Map<HTMLFormElement, FormState>): void {
   const arrivals: (() => void)[] = [];
+  findLabels(forms.keys());
   for (const [form, state] of forms) {
+    if (state.isCurrent?.()) continue;
     const now = read(form);
+    state.isCurrent = now?.isCurrent;
     if (!now) forms.delete(form);
     if (now?.json === state.json && now?.shape === state.shape) continue;
-    if (now?.shape !== state.shape && !running.get(form)?.submitting) {
+    if (now?.shape !== state.shape && !running.get(form)?.submission) {
       fail(form, 'Tool execution cancelled, since tool definition was updated');
     }
     if (state.entry) removeTool(scope, state.entry);

@@ -1,6 +1,7 @@
 // The JSON Schema that Chromium derives from a form.
 
-import { attribute, type Control, isToggle, optionsOf, type Parameter, trim, typeOf } from './controls.ts';
+import { attribute, isToggle, labelsByControl } from '../../shared/forms.ts';
+import { type Control, optionsOf, type Parameter, trim, typeOf } from './controls.ts';
 
 /** Members that are undefined drop out when it becomes JSON. */
 export interface Schema {
@@ -20,8 +21,19 @@ function textOf(node: Node): string {
   return 'labels' in node ? '' : [...node.childNodes].map(textOf).join('');
 }
 
+let labels: ReturnType<typeof labelsByControl>;
+
+/** Has to come before schemas are made, whenever the page has changed. */
+export function findLabels(forms: Iterable<HTMLFormElement>): void {
+  labels = labelsByControl(forms);
+}
+
+export const labelsOf = (control: Element): Element[] => labels.get(control) ?? [];
+
 const labelOf = (control: Control): string | undefined =>
-  [...(control.labels ?? [])].map((label) => trim(textOf(label))).join('; ') || undefined;
+  labelsOf(control)
+    .map((label) => trim(textOf(label)))
+    .join('; ') || undefined;
 
 function describe([first, ...others]: Parameter): string | null | undefined {
   if (!others.length) {

@@ -1,11 +1,12 @@
 // Notices changes that can matter to a form tool, at a cost that follows the change and not the page's size.
 
+import { attribute } from '../../shared/forms.ts';
 import { scopeFor } from '../context.ts';
 import { features, type Scope } from '../scope.ts';
 import { shadowOf, walk, watchShadows } from '../shadows.ts';
 import { later } from '../tasks.ts';
 import { extendSubmission } from './call.ts';
-import { attribute } from './controls.ts';
+import type { Control } from './controls.ts';
 import { type FormState, updateForms } from './registry.ts';
 
 const WATCHED: MutationObserverInit = {
@@ -17,8 +18,6 @@ const WATCHED: MutationObserverInit = {
     value min max step pattern required multiple disabled readonly form for id`.split(/\s+/),
 };
 
-const PARTS = /^(form|input|select|textarea|button|label|fieldset|legend|option)$/;
-
 let observer: MutationObserver | undefined;
 let scan: (node: ParentNode) => void;
 
@@ -27,9 +26,12 @@ function open(scope: Scope): void {
   let dirty = false;
 
   const touch = (element: Element): void => {
-    if (!PARTS.test(element.localName)) return;
-    const form = element as HTMLFormElement;
-    if (element.localName === 'form' && !forms.has(form) && attribute(form, 'toolname')) forms.set(form, {});
+    // All that can matter has a `form`, labels and options too. It is null for one that has just left.
+    const form = (element.localName === 'form' ? element : (element as Control).form) as HTMLFormElement;
+    if (form === undefined) return;
+    const state = forms.get(form);
+    if (state) state.isCurrent = undefined;
+    else if (form === element && attribute(form, 'toolname')) forms.set(form, {});
     if (dirty || !forms.size) return;
     dirty = true;
     later(refresh);
@@ -38,8 +40,10 @@ function open(scope: Scope): void {
     // The parser reports every node of a subtree, which one walk from its top has covered.
     const walked = new Set<Node>();
     for (const { type, target, addedNodes, removedNodes } of records) {
-      if (type === 'attributes') touch(target as Element);
-      else if (forms.size && !dirty) {
+      // A fieldset can disable or describe the controls of any form.
+      if (type === 'attributes')
+        ((target as Element).localName === 'fieldset' ? scan : touch)(target as Element);
+      else if (forms.size) {
         const holder = (target.nodeType === 1 ? (target as Element) : target.parentElement)?.closest(
           'label,select',
         );

@@ -5,7 +5,6 @@ import {
   context,
   equal,
   find,
-  forever,
   listen,
   next,
   record,
@@ -196,15 +195,14 @@ test('a reset cancels the call unless it is prevented', async () => {
   equal(await second.result, 'done');
 });
 
-test('removing or redefining the form cancels a pending call', async () => {
+test('removing or redefining the form cancels a call that waits', async () => {
   const changes = [
     (element) => element.setAttribute('toolname', 'g'),
     (element) => add('<input name="a">', element),
     () => {},
   ];
   for (const change of changes) {
-    const element = form('');
-    respond(element, forever);
+    const element = form('<button></button>', '');
     const { result } = await start();
     change(element);
     if (change.length === 0) element.remove();
