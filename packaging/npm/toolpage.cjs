@@ -1,0 +1,75 @@
+#!/usr/bin/env node
+// Runs the binary from this platform's package. This is CommonJS because Node starts that sooner.
+const fs = require('node:fs');
+
+const { platform, arch } = process;
+const isWindows = platform === 'win32';
+const name = `toolpage-${isWindows ? 'windows' : platform}-${arch}`;
+const GLIBC_LOADERS = { x64: '/lib64/ld-linux-x86-64.so.2', arm64: '/lib/ld-linux-aarch64.so.1' };
+const FORWARDED = ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGUSR1', 'SIGUSR2', 'SIGCONT'];
+
+/** 2 is Toolpage's exit code for a wrong set-up. */
+function fail(message) {
+  fs.writeSync(2, `toolpage: ${message}\n`);
+  process.exit(2);
+}
+
+/** A failed `execve` aborts Node, so all that can be known beforehand is checked here. */
+function findBinary() {
+  const { version, optionalDependencies } = require('./package.json');
+  const fromSource = 'Build it from source instead: cargo install --locked toolpage';
+  if (!(name in optionalDependencies)) fail(`there is no binary for ${platform} on ${arch}. ${fromSource}`);
+  if (platform === 'linux' && !fs.existsSync(GLIBC_LOADERS[arch])) {
+    fail(`the Linux binary needs glibc, which this system lacks. ${fromSource}`);
+  }
+  let binary;
+  try {
+    binary = require.resolve(`${name}/bin/toolpage${isWindows ? '.exe' : ''}`);
+  } catch {
+    fail(
+      `its binary is in the optional dependency ${name}, which is not installed. That happens with ` +
+        '--omit=optional, and when node_modules comes from another platform. ' +
+        `Install it again here: npm install --include=optional toolpage@${version}`,
+    );
+  }
+  try {
+    fs.accessSync(binary, fs.constants.X_OK);
+  } catch {
+    fail(`${binary} may not be run. Give it permission with chmod +x, or install on a disk without noexec.`);
+  }
+  return binary;
+}
+
+function runAsChild(binary, args) {
+  const { spawn } = require('node:child_process');
+  // Node cannot act on its own SIGKILL, so a shell ends the binary if its input closes without a second line.
+  // On Windows, Node's children already end with it.
+  const watch = 'read pid && ! read ended && kill -KILL "$pid"';
+  const watcher = isWindows
+    ? undefined
+    : spawn('/bin/sh', ['-c', watch], { stdio: ['pipe', 'ignore', 'ignore'], detached: true, cwd: '/' });
+  watcher?.on('error', () => {}).stdin.on('error', () => {});
+
+  // A second interrupt ends Toolpage at once, so each must arrive just once. A Windows console sends Ctrl-C to
+  // both processes. Elsewhere the binary has a process group of its own, and gets its signals only from here.
+  if (isWindows) {
+    process.on('SIGINT', () => {});
+  } else {
+    for (const signal of FORWARDED) process.on(signal, () => child.kill(signal));
+    process.on('SIGTSTP', () => child.kill('SIGSTOP') && process.kill(process.pid, 'SIGSTOP'));
+  }
+  const child = spawn(binary, args, { stdio: 'inherit', detached: !isWindows });
+  child.on('error', (error) => fail(`cannot run ${binary}: ${error.message}`));
+  if (child.pid) watcher?.stdin.write(`${child.pid}\n`);
+
+  child.on('exit', (code, signal) => {
+    watcher?.stdin.end('\n');
+    process.exitCode = code ?? 128 + require('node:os').constants.signals[signal];
+    if (signal) process.removeAllListeners(signal).kill(process.pid, signal);
+  });
+}
+
+const binary = findBinary();
+const args = process.argv.slice(2);
+if (process.execve && !isWindows) process.execve(binary, [binary, ...args], process.env);
+else runAsChild(binary, args);

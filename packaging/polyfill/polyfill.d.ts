@@ -1,0 +1,1 @@
+export type { WebMCP } from 'webmcp-types';
