@@ -70,8 +70,8 @@ test('registrations', async (t) => {
     page(`tool('show', ({ n }) => n.toLocaleString('en', { useGrouping: false }),
       { inputSchema: { properties: { n: { type: 'integer' } } } });`),
     async ({ tab }) => {
-      assertDone(await tab.call('show', 'n=100000000000000000000000'), '100000000000000000000000');
-      assertEnded(await tab.call('show', 'n=100000000000000000000001'), 'invalid', /0000001 exactly/);
+      assertDone(await tab.call('show', 'n=1000000000000000000000000'), '1000000000000000000000000');
+      assertEnded(await tab.call('show', 'n=1000000000000000000000001'), 'invalid', /0000001 exactly/);
     },
   );
 });
