@@ -31,6 +31,9 @@ pub struct BuildArguments {
 pub fn run(arguments: &BuildArguments, output: &Output) -> Result<u8, Failure> {
     let BuildArguments { folder, config, check } = arguments;
     let config = config::project_file(config.as_deref(), folder);
+    if config.is_none() {
+        point_out_config_beside(folder);
+    }
     let bar = progress::bar("{bar:40} {percent}%");
     let progress = |done: usize, total: usize| {
         if done.is_multiple_of(16) {
@@ -48,6 +51,14 @@ pub fn run(arguments: &BuildArguments, output: &Output) -> Result<u8, Failure> {
         Some(if *check { staleness(&report, folder) } else { summary(&report, config.as_deref(), output) })
     });
     Ok(if *check && !report.changed.is_empty() { FINDINGS } else { 0 })
+}
+
+/// `build project/dist` from elsewhere would otherwise drop the project's tools without a word.
+fn point_out_config_beside(folder: &Path) {
+    if let Some(path) = folder.parent().and_then(|project| config::project_file(None, project)) {
+        let path = path.display();
+        say("note", &format!("{path} is not read from here. To use it, add --config {path}"));
+    }
 }
 
 fn staleness(report: &Report, folder: &Path) -> String {

@@ -1,6 +1,6 @@
 //! `inspect`: show a page's tools and calls in the person's own browser, or find an inspector that is running.
 
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 use std::time::Duration;
 
 use clap::{Args, ValueHint};
@@ -12,7 +12,7 @@ use toolpage_inspect::{Error, Inspector};
 
 use super::check::nearby_settings;
 use super::venue::refuse_handle;
-use crate::cli::desktop::open_in_browser;
+use crate::cli::desktop::open_privately;
 use crate::cli::failure::Failure;
 use crate::cli::flags::{HostFlags, TimingFlags};
 use crate::cli::output::{Output, say};
@@ -22,9 +22,6 @@ use crate::cli::service::{Connection, Request};
 use crate::cli::settings::Settings;
 use crate::cli::signals;
 use crate::cli::values::seconds;
-
-/// How long a browser has to read the file that leads it to the inspector.
-const OPENING: Duration = Duration::from_secs(20);
 
 #[derive(Args)]
 pub struct InspectArguments {
@@ -109,19 +106,6 @@ pub async fn run(arguments: InspectArguments, home: &Home, output: &Output) -> R
     let served = signals::interruption().run_until_cancelled(serve).await;
     host.shutdown().await;
     served.unwrap_or(Ok(()))
-}
-
-/// Other users can read a command line, so the browser is given a file of ours that leads on to `url`.
-/// The file goes when the result ends or is dropped.
-fn open_privately(url: &str) -> Option<tokio_util::task::AbortOnDropHandle<()>> {
-    let mut file = tempfile::Builder::new().prefix("toolpage-").suffix(".html").tempfile().ok()?;
-    write!(file, r#"<!doctype html><meta http-equiv="refresh" content="0;url={url}">"#).ok()?;
-    open_in_browser(url::Url::from_file_path(file.path()).ok()?.as_str()).then(|| {
-        tokio_util::task::AbortOnDropHandle::new(tokio::spawn(async move {
-            tokio::time::sleep(OPENING).await;
-            drop(file);
-        }))
-    })
 }
 
 async fn list(no_open: bool, home: &Home, output: &Output) -> Result<(), Failure> {
