@@ -22,7 +22,7 @@ and 4 when the browser or the page cannot be had.
 Environment:
   TOOLPAGE_BROWSER       The browser to run, as --browser
   TOOLPAGE_BROWSER_ARGS  Arguments for the browser, one a line, as --browser-arg
-  TOOLPAGE_HOME          One folder for profiles, sockets and config.toml, in place of the platform's own
+  TOOLPAGE_HOME          One folder for profiles, sockets and config.toml; `toolpage doctor` prints the usual ones
   TOOLPAGE_TOKEN         The bearer token of `toolpage mcp --http`";
 
 const OUTCOME_CODES: &str =

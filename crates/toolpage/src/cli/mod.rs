@@ -6,6 +6,8 @@ mod config;
 mod desktop;
 mod failure;
 mod flags;
+#[cfg(test)]
+mod manual;
 mod output;
 mod progress;
 mod prompt;
