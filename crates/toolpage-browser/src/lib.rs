@@ -15,6 +15,8 @@ mod socket;
 mod tab;
 mod write_guard;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 pub use browser::{Browser, Context};
 pub use error::Error;
 pub use event::{ABORTED, DialogKind, Event, FrameId, Headers, Listener, RequestKind};
@@ -48,4 +50,8 @@ pub fn random_name(length: usize) -> String {
 /// A JavaScript name that a page cannot guess.
 fn secret_name() -> String {
     format!("_{}", random_name(20))
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

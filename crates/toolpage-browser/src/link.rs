@@ -1,7 +1,7 @@
 //! Commands and their replies. Closing the link, or a session, fails whatever waits on it.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -12,7 +12,7 @@ use tokio::sync::oneshot;
 use toolpage_core::json::parse_lossy;
 use toolpage_core::limits;
 
-use crate::{Error, Sent};
+use crate::{Error, Sent, lock};
 
 /// The largest result, after the browser has widened or escaped every character of it.
 pub(crate) const LONGEST_MESSAGE: usize = 3 * limits::RESULT_BYTES + (64 << 10);
@@ -42,12 +42,27 @@ struct Incoming<'a> {
     id: Option<i32>,
     #[serde(borrow)]
     result: Option<&'a RawValue>,
-    error: Option<Value>,
-    message: Option<String>,
+    #[serde(borrow)]
+    error: Option<&'a RawValue>,
+    #[serde(borrow)]
+    message: Option<&'a RawValue>,
     method: Option<&'a str>,
     #[serde(borrow)]
     params: Option<&'a RawValue>,
     session_id: Option<&'a str>,
+}
+
+/// CDP has an error's words inside it, and BiDi beside it. They may quote a page, lone surrogates and all.
+fn refusal(error: &RawValue, beside: Option<&RawValue>) -> Error {
+    #[derive(Deserialize)]
+    struct Described {
+        message: String,
+    }
+    let words = match beside {
+        Some(words) => parse_lossy(words.get()),
+        None => parse_lossy(error.get()).map(|Described { message }| message),
+    };
+    Error::Refused(words.unwrap_or_default())
 }
 
 /// A message that is not a reply.
@@ -73,7 +88,7 @@ impl Link {
     }
 
     fn waiting(&self) -> MutexGuard<'_, Waiting> {
-        self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.waiting)
     }
 
     fn dispatch(
@@ -146,10 +161,7 @@ impl Link {
         };
         let (_, deliver) = self.waiting().commands.remove(&id)?;
         deliver(match incoming.error {
-            // CDP has the words inside the error, and BiDi beside it.
-            Some(error) => Err(Error::Refused(
-                incoming.message.or_else(|| error["message"].as_str().map(str::to_owned)).unwrap_or_default(),
-            )),
+            Some(error) => Err(refusal(error, incoming.message)),
             None => Ok(incoming.result.map_or("{}", RawValue::get)),
         });
         None
@@ -167,5 +179,27 @@ impl Link {
 
     pub fn is_closed(&self) -> bool {
         self.waiting().closed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    #[test]
+    fn a_refusal_reaches_its_caller_whatever_it_quotes() {
+        for reply in [
+            r#"{"id":1,"error":{"code":-32000,"message":"no \ud83d"}}"#,
+            r#"{"type":"error","id":1,"error":"unknown error","message":"no \ud83d","stacktrace":""}"#,
+        ] {
+            let (link, _outgoing) = Link::new(true);
+            let sent = link.order(None, "any", Value::Null);
+            link.receive(reply.as_bytes());
+            assert!(
+                matches!(sent.now_or_never(), Some(Err(Error::Refused(words))) if words == "no \u{fffd}")
+            );
+        }
     }
 }

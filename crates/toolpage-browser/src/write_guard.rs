@@ -1,14 +1,21 @@
 //! Noting a browser's write requests, and keeping them from being sent.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use toolpage_core::text::clip;
+
+use crate::lock;
 
 const MOST_WRITES: usize = 100;
 const LONGEST_ADDRESS: usize = 300;
 /// The method of a request that stands for a worker's WebSocket message, and is never sent.
 const SOCKET_MESSAGE: &str = "WEBSOCKET";
+
+/// OPTIONS is a preflight, which only asks. The write that it is for follows as a request of its own.
+pub(crate) fn is_write(method: &str) -> bool {
+    !matches!(method, "GET" | "HEAD" | "OPTIONS")
+}
 
 /// Runs first in a worker. The browser cannot hold a socket's messages, and a worker cannot learn in time that the
 /// guard has closed, so it sends none at all and shows the guard a request instead.
@@ -40,7 +47,7 @@ pub struct Write {
 
 impl WriteGuard {
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
     /// Blocks every write from now on. There is no way back, since a page may keep one to try again.
@@ -54,8 +61,7 @@ impl WriteGuard {
     }
 
     pub(crate) fn admits(&self, method: &str, url: &str) -> bool {
-        // OPTIONS is a preflight, which only asks. The write that it is for comes here too.
-        if matches!(method, "GET" | "HEAD" | "OPTIONS") {
+        if !is_write(method) {
             return true;
         }
         let mut state = self.state();

@@ -1,17 +1,17 @@
 //! Follows browsing contexts and their realms. BiDi reports all tabs in one stream, which is sorted out here.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use serde::Deserialize;
 use serde_json::Value;
 use toolpage_core::json::parse_lossy;
 
+use super::frame::Frame;
 use super::tab::Top;
 use super::{network, text};
-use crate::event::ABORTED;
 use crate::link::{Link, Notice};
-use crate::{DialogKind, Event, FrameId, Listener, Passage, Realm, TabSetup, secret_name};
+use crate::{DialogKind, Event, FrameId, Listener, Passage, Realm, TabSetup, lock, secret_name};
 
 /// Starts the message in which a realm's script gives its key.
 const KEY_MARK: char = '#';
@@ -35,17 +35,6 @@ struct TabState {
     listener: Listener,
     /// The frame that last opened a dialog.
     dialog: FrameId,
-}
-
-#[derive(Default)]
-struct Frame {
-    top: FrameId,
-    /// The latest navigation to start, and where it is going.
-    navigation: String,
-    url: String,
-    /// The network failed it, so an error page is on its way.
-    has_failed: bool,
-    committed: String,
 }
 
 /// A realm counts once the browser has said where it is and its script has given a key, in either order.
@@ -73,17 +62,17 @@ impl Contexts {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     pub(super) fn start(&self, top: &FrameId, listener: Listener) {
         let mut state = self.state();
         state.tabs.insert(top.clone(), TabState { listener, dialog: top.clone() });
-        state.frames.insert(top.clone(), Frame { top: top.clone(), ..Frame::default() });
+        state.frames.insert(top.clone(), Frame::under(top.clone()));
     }
 
     pub(super) fn has_navigated(&self, frame: &FrameId) -> bool {
-        self.state().frames.get(frame).is_some_and(|frame| !frame.navigation.is_empty())
+        self.state().frames.get(frame).is_some_and(Frame::has_navigated)
     }
 
     pub(super) fn dialog_in(&self, top: &FrameId) -> FrameId {
@@ -130,11 +119,7 @@ impl Contexts {
             return gate.map(|gate| gate.decide(Passage::Open));
         };
         let events = network::translate(name, params, id, gate);
-        if params["navigation"] == frame.navigation {
-            frame.url = text(&params["request"]["url"]);
-            frame.has_failed =
-                events.iter().any(|event| matches!(event, Event::RequestEnded { error: Some(_), .. }));
-        }
+        frame.note_request(params, &events);
         drop(state);
         self.deliver(id, events)
     }
@@ -202,7 +187,7 @@ impl Contexts {
             );
         };
         let top = self.state().frames.get(parent)?.top.clone();
-        self.state().frames.insert(frame.clone(), Frame { top, ..Frame::default() });
+        self.state().frames.insert(frame.clone(), Frame::under(top));
         self.deliver(parent, [Event::FrameAdded { frame, parent: parent.into() }])
     }
 
@@ -221,8 +206,10 @@ impl Contexts {
             }],
         );
         let mut state = self.state();
-        state.frames.retain(|id, each| id != frame && each.top != *frame);
-        state.tabs.remove(frame).map(drop)
+        state.frames.remove(frame);
+        state.tabs.remove(frame)?;
+        state.frames.retain(|_, each| each.top != *frame);
+        Some(())
     }
 
     /// The browser has gone.
@@ -230,46 +217,5 @@ impl Contexts {
         let tabs = std::mem::take(&mut self.state().tabs);
         tabs.values().for_each(|tab| (tab.listener)(Event::Closed { with_browser: true }));
         self.link.close();
-    }
-}
-
-impl Frame {
-    fn navigation_event(&mut self, name: &str, params: &Value, frame: FrameId) -> Option<Event> {
-        let (id, url) = (text(&params["navigation"]), text(&params["url"]));
-        let is_error_page = ["about:neterror", "about:certerror", "about:blocked", "about:httpsonlyerror"]
-            .iter()
-            .any(|page| url.starts_with(page));
-        Some(match name {
-            "navigationStarted" => {
-                (self.navigation, self.url, self.has_failed) = (id.clone(), url.clone(), false);
-                Event::NavigationStarted { frame, id, url }
-            }
-            // After a crash, Firefox puts a page of its own in place of the last one, as the same navigation.
-            "navigationCommitted"
-                if frame == self.top && (id == self.committed || url.starts_with("about:tabcrashed")) =>
-            {
-                Event::Crashed
-            }
-            "navigationCommitted" => {
-                self.committed.clone_from(&id);
-                Event::Committed {
-                    frame,
-                    id,
-                    url: if is_error_page { self.url.clone() } else { url },
-                    failed: is_error_page,
-                }
-            }
-            "navigationFailed" | "navigationAborted" | "downloadWillBegin"
-                if !(self.has_failed && id == self.navigation) =>
-            {
-                Event::RequestEnded { id, error: Some(ABORTED.to_owned()) }
-            }
-            "fragmentNavigated" | "historyUpdated" => Event::AddressChanged { frame, url },
-            // An error page has no load event.
-            "load" | "domContentLoaded" if name == "load" || is_error_page => {
-                Event::LoadingStopped { frame, is_idle: false }
-            }
-            _ => return None,
-        })
     }
 }

@@ -1,6 +1,7 @@
 //! WebDriver BiDi, for Firefox.
 
 mod contexts;
+mod frame;
 mod network;
 mod tab;
 
@@ -86,7 +87,7 @@ impl Protocol for Arc<Contexts> {
 
     fn new_tab<'a>(&'a self, context: Option<&'a Context>) -> BoxFuture<'a, Result<Tab, Error>> {
         Box::pin(async move {
-            // A tab behind another would be hidden.
+            // A tab behind another would be hidden, and Firefox waits without limit for a new one to hide the last.
             let params =
                 json!({"type": "window", "userContext": context.map_or("default", |context| &context.id)});
             let created: Value = self.link.request(None, "browsingContext.create", params).await?;

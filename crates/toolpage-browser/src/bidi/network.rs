@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::text;
 use crate::event::ABORTED;
 use crate::link::Link;
+use crate::write_guard::is_write;
 use crate::{Event, FrameId, Gate, Passage, RequestKind};
 
 pub(super) fn gate(link: &Arc<Link>, params: &Value) -> Option<Gate> {
@@ -21,6 +23,15 @@ pub(super) fn gate(link: &Arc<Link>, params: &Value) -> Option<Gate> {
     (params["isBlocked"] == true).then(|| Gate::new(decide))
 }
 
+/// A `BytesValue`, which is in base64 unless it is UTF-8.
+fn bytes_text(bytes: &Value) -> String {
+    let value = text(&bytes["value"]);
+    if bytes["type"] != "base64" {
+        return value;
+    }
+    String::from_utf8_lossy(&BASE64_STANDARD.decode(value).unwrap_or_default()).into_owned()
+}
+
 pub(super) fn translate(name: &str, params: &Value, frame: &FrameId, gate: Option<Gate>) -> Vec<Event> {
     let (request, response) = (&params["request"], &params["response"]);
     let is_document = params["navigation"].is_string();
@@ -30,7 +41,7 @@ pub(super) fn translate(name: &str, params: &Value, frame: &FrameId, gate: Optio
             .as_array()
             .into_iter()
             .flatten()
-            .map(|header| (text(&header["name"]), text(&header["value"]["value"])))
+            .map(|header| (text(&header["name"]), bytes_text(&header["value"])))
     };
     let status =
         response["status"].as_u64().and_then(|status| u16::try_from(status).ok()).unwrap_or_default();
@@ -43,10 +54,8 @@ pub(super) fn translate(name: &str, params: &Value, frame: &FrameId, gate: Optio
                 (_, Some("xmlhttprequest")) => Some(RequestKind::Xhr),
                 _ => None,
             };
-            let (url, is_write) = (
-                text(&request["url"]),
-                !matches!(request["method"].as_str(), Some("GET" | "HEAD" | "OPTIONS")),
-            );
+            let (url, is_write) =
+                (text(&request["url"]), is_write(request["method"].as_str().unwrap_or_default()));
             let is_channel = url.starts_with("ws")
                 || matches!(request["destination"].as_str(), Some("" | "worker" | "sharedworker"));
             let sent = match kind {
@@ -81,5 +90,20 @@ pub(super) fn translate(name: &str, params: &Value, frame: &FrameId, gate: Optio
                 matches!(&*code, "NS_BINDING_ABORTED" | "NS_ERROR_ABORT" | "NS_BINDING_CANCELLED_OLD_LOAD");
             vec![Event::RequestEnded { id, error: Some(if is_aborted { ABORTED.to_owned() } else { code }) }]
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_header_in_base64_is_read() {
+        let value = json!({"type": "base64", "value": BASE64_STANDARD.encode(b"tools=(), x=\"\xe9\"")});
+        let params =
+            json!({"response": {"status": 200, "headers": [{"name": "Permissions-Policy", "value": value}]}});
+        let events = translate("responseStarted", &params, &"frame".into(), None);
+        let [Event::Response { headers, .. }] = &events[..] else { panic!("{events:?}") };
+        assert_eq!(headers.permissions.as_deref(), Some("tools=(), x=\"\u{fffd}\""));
     }
 }

@@ -30,6 +30,21 @@ struct Remote {
     value: String,
 }
 
+/// JSON as the protocol's `LocalValue`.
+fn local(value: Value) -> Value {
+    let (kind, value) = match value {
+        Value::Null => return json!({"type": "null"}),
+        Value::Bool(_) => ("boolean", value),
+        Value::Number(_) => ("number", value),
+        Value::String(_) => ("string", value),
+        Value::Array(items) => ("array", items.into_iter().map(local).collect()),
+        Value::Object(members) => {
+            ("object", members.into_iter().map(|(key, member)| vec![key.into(), local(member)]).collect())
+        }
+    };
+    Value::from_iter([("type", kind.into()), ("value", value)])
+}
+
 impl Top {
     pub fn tab(contexts: Arc<Contexts>, frame: FrameId) -> Tab {
         Arc::new(Self { contexts, frame })
@@ -85,16 +100,6 @@ impl TabControl for Top {
     fn invoke(&self, realm: &Realm, method: &'static str, arguments: Vec<Value>) -> Sent<String> {
         // Naming the realm would make Firefox ask every tab for it, so the script checks that it is the one meant.
         let function = format!("(key,...rest)=>{}(key).{method}(...rest)", self.contexts.script_name);
-        let local = |value: Value| {
-            let kind = if value.is_string() {
-                "string"
-            } else if value.is_boolean() {
-                "boolean"
-            } else {
-                "number"
-            };
-            Value::from_iter([("type", kind.into()), ("value", value)])
-        };
         let mut call = json!({"functionDeclaration": function, "target": {"context": realm.frame()}, "awaitPromise": true});
         call["arguments"] =
             std::iter::once(realm.0.unique_id.as_str().into()).chain(arguments).map(local).collect();
@@ -143,5 +148,20 @@ impl TabControl for Top {
 
     fn release(&self) {
         self.close();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_argument_keeps_its_type() {
+        let items =
+            json!([{"type": "null"}, {"type": "number", "value": 1}, {"type": "string", "value": "1"}]);
+        assert_eq!(
+            local(json!({"a": [null, 1, "1"]})),
+            json!({"type": "object", "value": [["a", {"type": "array", "value": items}]]})
+        );
     }
 }

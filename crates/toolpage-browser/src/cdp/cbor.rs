@@ -3,6 +3,8 @@
 //! It is what the browser uses inside. Converting a large result to JSON there takes longer than all the
 //! rest of the call, so the pipe carries this form and we convert instead.
 
+use std::borrow::Cow;
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 
@@ -20,7 +22,8 @@ const BINARY: u8 = 0xd6;
 
 const UNSIGNED: u8 = 0;
 const NEGATIVE: u8 = 1;
-const UTF16: u8 = 2;
+/// UTF-16 text, unless a tag before it says otherwise.
+const BYTES: u8 = 2;
 const UTF8: u8 = 3;
 
 /// The browser's own bound.
@@ -33,9 +36,12 @@ pub(super) fn message_length(head: &[u8]) -> Option<usize> {
 
 /// The method of the event that starts like this.
 pub(super) fn method(start: &[u8]) -> Option<&[u8]> {
-    let mut reader = Reader(start.get(HEAD_BYTES..)?.strip_prefix(b"\xbf\x66method")?);
-    let initial = reader.byte()?;
-    reader.counted(initial)
+    Reader(start.get(HEAD_BYTES..)?.strip_prefix(b"\xbf\x66method")?).bytes(UTF8)
+}
+
+/// The id of the reply that starts like this.
+pub(super) fn reply_id(start: &[u8]) -> Option<u64> {
+    Reader(start.get(HEAD_BYTES..)?.strip_prefix(b"\xbf\x62id")?).head(UNSIGNED)
 }
 
 fn write_head(out: &mut Vec<u8>, kind: u8, number: usize) {
@@ -53,7 +59,7 @@ fn write_string(out: &mut Vec<u8>, text: &str) {
         write_head(out, UTF8, text.len());
         out.extend(text.as_bytes());
     } else {
-        write_head(out, UTF16, 2 * text.encode_utf16().count());
+        write_head(out, BYTES, 2 * text.encode_utf16().count());
         out.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
     }
 }
@@ -95,7 +101,7 @@ pub(super) fn write(out: &mut Vec<u8>, value: &Value) {
 /// member of the result itself, as a screenshot is. That becomes base64.
 pub(super) fn to_json(message: &[u8]) -> Option<Vec<u8>> {
     let mut json = Vec::with_capacity(message.len() + message.len() / 8 + 64);
-    Reader(message).value(&mut json, 0).map(|()| json)
+    Reader(message).whole(&mut json, 0).map(|()| json)
 }
 
 struct Reader<'a>(&'a [u8]);
@@ -105,69 +111,84 @@ impl<'a> Reader<'a> {
         self.0.split_off(..length)
     }
 
-    fn byte(&mut self) -> Option<u8> {
-        self.0.split_off_first().copied()
+    fn skip(&mut self, start: &[u8]) -> bool {
+        self.0.strip_prefix(start).map(|rest| self.0 = rest).is_some()
     }
 
-    fn number(&mut self, initial: u8) -> Option<u64> {
-        match initial & 0x1f {
+    fn next_kind(&self) -> Option<u8> {
+        Some(self.0.first()? >> 5)
+    }
+
+    fn big_endian(&mut self, length: usize) -> Option<u64> {
+        Some(self.take(length)?.iter().fold(0, |number, byte| number << 8 | u64::from(*byte)))
+    }
+
+    /// The number that an item of `kind` starts with: its value, or its length.
+    fn head(&mut self, kind: u8) -> Option<u64> {
+        match self.0.split_off_first().filter(|initial| *initial >> 5 == kind)? & 0x1f {
             small @ ..24 => Some(small.into()),
-            size @ 24..28 => Some(
-                self.take(1 << (size - 24))?.iter().fold(0, |number, byte| number << 8 | u64::from(*byte)),
-            ),
+            size @ 24..28 => self.big_endian(1 << (size - 24)),
             _ => None,
         }
     }
 
-    fn counted(&mut self, initial: u8) -> Option<&'a [u8]> {
-        let length = self.number(initial)?.try_into().ok()?;
+    fn bytes(&mut self, kind: u8) -> Option<&'a [u8]> {
+        let length = self.head(kind)?.try_into().ok()?;
         self.take(length)
+    }
+
+    fn string(&mut self) -> Option<Cow<'a, str>> {
+        if self.next_kind()? == UTF8 {
+            let bytes = self.bytes(UTF8)?;
+            // The lossy reader is much the slower, even on sound text.
+            return Some(str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Into::into));
+        }
+        let (units, []) = self.bytes(BYTES)?.as_chunks() else { return None };
+        let units = units.iter().map(|unit| u16::from_le_bytes(*unit));
+        Some(char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect())
     }
 
     fn items(&mut self, json: &mut Vec<u8>, is_map: bool, depth: usize) -> Option<()> {
         json.push(if is_map { b'{' } else { b'[' });
-        let mut count = 0;
-        while *self.0.first()? != END {
-            json.extend((count > 0).then_some(if is_map && count % 2 == 1 { b':' } else { b',' }));
+        let mut separator = None;
+        while !self.skip(&[END]) {
+            json.extend(separator.replace(b','));
+            if is_map {
+                serde_json::to_writer(&mut *json, &self.string()?).ok()?;
+                json.push(b':');
+            }
             self.value(json, depth + 1)?;
-            count += 1;
         }
         json.push(if is_map { b'}' } else { b']' });
-        self.byte().map(drop)
+        Some(())
+    }
+
+    /// Reads one value, which has to be all that there is.
+    fn whole(mut self, json: &mut Vec<u8>, depth: usize) -> Option<()> {
+        self.value(json, depth).filter(|()| self.0.is_empty())
     }
 
     fn value(&mut self, json: &mut Vec<u8>, depth: usize) -> Option<()> {
-        if self.0.first() == ENVELOPE.first() {
-            self.take(2)?;
-            let initial = self.byte()?;
-            self.number(initial)?;
+        if self.skip(&ENVELOPE[..2]) {
+            let inside = self.bytes(BYTES).filter(|inside| matches!(inside, [MAP | ARRAY, ..]))?;
+            return Reader(inside).whole(json, depth);
         }
-        let initial = self.byte().filter(|_| depth <= DEEPEST)?;
-        let written = match (initial, initial >> 5) {
-            (MAP | ARRAY, _) => return self.items(json, initial == MAP, depth),
-            (TRUE | FALSE, _) => serde_json::to_writer(json, &(initial == TRUE)),
-            (NULL, _) => serde_json::to_writer(json, &()),
-            (BINARY, _) => {
-                let bytes = self.byte().and_then(|initial| self.counted(initial))?;
-                serde_json::to_writer(json, &(depth == 2).then(|| BASE64_STANDARD.encode(bytes)))
-            }
-            (DOUBLE, _) => serde_json::to_writer(json, &f64::from_bits(self.number(initial)?)),
-            (_, UNSIGNED) => serde_json::to_writer(json, &self.number(initial)?),
-            (_, NEGATIVE) => serde_json::to_writer(json, &(-1 - i128::from(self.number(initial)?))),
-            (_, UTF8) => {
-                let bytes = self.counted(initial)?;
-                serde_json::to_writer(
-                    json,
-                    &str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Into::into),
-                )
-            }
-            (_, UTF16) => {
-                let units = self.counted(initial)?.as_chunks().0.iter().map(|unit| u16::from_le_bytes(*unit));
-                let text: String =
-                    char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect();
-                serde_json::to_writer(json, &text)
-            }
-            _ => return None,
+        let initial = *self.0.first().filter(|_| depth <= DEEPEST)?;
+        let written = match initial >> 5 {
+            UNSIGNED => serde_json::to_writer(json, &self.head(UNSIGNED)?),
+            NEGATIVE => serde_json::to_writer(json, &(-1 - i128::from(self.head(NEGATIVE)?))),
+            BYTES | UTF8 => serde_json::to_writer(json, &self.string()?),
+            _ => match self.take(1)?[0] {
+                MAP | ARRAY => return self.items(json, initial == MAP, depth),
+                TRUE | FALSE => serde_json::to_writer(json, &(initial == TRUE)),
+                NULL => serde_json::to_writer(json, &()),
+                DOUBLE => serde_json::to_writer(json, &f64::from_bits(self.big_endian(8)?)),
+                BINARY => {
+                    let bytes = self.bytes(BYTES)?;
+                    serde_json::to_writer(json, &(depth == 2).then(|| BASE64_STANDARD.encode(bytes)))
+                }
+                _ => return None,
+            },
         };
         written.ok()
     }
@@ -206,5 +227,22 @@ mod tests {
             assert_eq!(to_json(&message[..length]), None, "{length}");
         }
         assert_eq!(to_json(&[ARRAY; 100_000]), None);
+    }
+
+    #[test]
+    fn what_the_browsers_own_reader_refuses_is_refused() {
+        for (message, fault) in [
+            (&b"\xbf\x61a\xff"[..], "a key without a value"),
+            (b"\xbf\x01\x01\xff", "a key that is no string"),
+            (b"\x43a\0b", "half a UTF-16 unit"),
+            (b"\xd6\x61a", "binary data as text"),
+            (b"\x9f\xff\x01", "bytes after the end"),
+            (b"\xd8\x18\x5a\0\0\0\x01\x9f\xff", "an envelope that is too short"),
+            (b"\xd8\x18\x5a\0\0\0\x03\x9f\xff", "an envelope that is too long"),
+            (b"\xd8\x18\x5a\0\0\0\x01\x01", "an envelope around a number"),
+            (b"\x7b\xff\xff\xff\xff\xff\xff\xff\xff", "a string longer than any memory"),
+        ] {
+            assert_eq!(to_json(message), None, "{fault}");
+        }
     }
 }

@@ -9,25 +9,46 @@ use toolpage_core::json::parse_lossy;
 
 use super::console;
 use crate::link::{Link, Notice, SessionId};
+use crate::write_guard::is_write;
 use crate::{DialogKind, Event, FrameId, Gate, Passage, Realm, RequestKind, WriteGuard};
 
 /// A session's live realms, by the number that its events use.
 pub(super) type Realms = HashMap<i64, Realm>;
 
-/// Events that a page can cause at any rate and size, and that we have no use for.
-const NOISE: [&[u8]; 4] = [
-    b"Network.dataReceived",
-    b"Network.webSocketFrame",
-    b"Network.eventSourceMessageReceived",
-    b"Page.frameScheduledNavigation",
+/// The events that we read. A page can cause others at any rate and size, so they are not even decoded.
+const READ: [&str; 25] = [
+    "Runtime.bindingCalled",
+    "Runtime.executionContextCreated",
+    "Runtime.executionContextDestroyed",
+    "Runtime.executionContextsCleared",
+    "Network.requestWillBeSent",
+    "Network.responseReceived",
+    "Network.loadingFinished",
+    "Network.loadingFailed",
+    "Network.webSocketCreated",
+    "Network.webTransportCreated",
+    "Fetch.requestPaused",
+    "Page.frameAttached",
+    "Page.frameSubtreeWillBeDetached",
+    "Page.frameDetached",
+    "Page.frameRequestedNavigation",
+    "Page.frameStartedNavigating",
+    "Page.frameNavigated",
+    "Page.navigatedWithinDocument",
+    "Page.frameStoppedLoading",
+    "Page.javascriptDialogOpening",
+    "Page.javascriptDialogClosed",
+    "Page.windowOpen",
+    "Target.attachedToTarget",
+    "Target.detachedFromTarget",
+    "Inspector.targetCrashed",
 ];
 
-/// The same, unless errors are to be reported.
-const CONSOLE: [&[u8]; 2] = [b"Runtime.consoleAPICalled", b"Runtime.exception"];
+/// Read too, where errors are to be reported.
+const CONSOLE: [&str; 2] = ["Runtime.consoleAPICalled", "Runtime.exceptionThrown"];
 
-/// Whether an event, by its method or by any text that starts with that, is not worth reading.
 pub(crate) fn is_noise(method: &[u8], reports_errors: bool) -> bool {
-    NOISE.iter().chain(CONSOLE.iter().filter(|_| !reports_errors)).any(|noise| method.starts_with(noise))
+    !READ.iter().chain(CONSOLE.iter().filter(|_| reports_errors)).any(|read| method == read.as_bytes())
 }
 
 /// The members of all the events below. Each event has a few of them.
@@ -44,8 +65,9 @@ struct Params {
     navigation_type: String,
     context: Option<Context>,
     execution_context_id: i64,
+    execution_context_unique_id: String,
     payload: String,
-    result: serde_json::Value,
+    result: bool,
     request_id: String,
     request: Option<Request>,
     response: Option<Response>,
@@ -128,7 +150,7 @@ pub(super) fn translate(
             Event::DialogOpened { kind, message, default: default_prompt }
         }
         ("Page", _) => page(name, params()?)?,
-        ("Network", _) if !name.ends_with("ExtraInfo") => network(name, params()?)?,
+        ("Network", _) => network(name, params()?)?,
         ("Fetch", "requestPaused") => {
             let Params { frame_id, request_id, request, kind, .. } = params()?;
             let (link, session) = (link.clone(), session.clone());
@@ -190,7 +212,9 @@ fn runtime(name: &str, params: Params, session: &SessionId, realms: &mut Realms)
             Event::RealmCreated { realm, origin: if is_opaque { "null".to_owned() } else { context.origin } }
         }
         "executionContextDestroyed" => {
-            Event::RealmGone { realm: realms.remove(&params.execution_context_id)? }
+            let is_meant =
+                |_: &i64, realm: &mut Realm| realm.0.unique_id == params.execution_context_unique_id;
+            Event::RealmGone { realm: realms.extract_if(is_meant).next()?.1 }
         }
         "bindingCalled" => {
             Event::Message { realm: realms.get(&params.execution_context_id)?.clone(), text: params.payload }
@@ -228,7 +252,7 @@ fn page(name: &str, params: Params) -> Option<Event> {
         }
         "navigatedWithinDocument" => Event::AddressChanged { frame: frame?, url },
         "frameStoppedLoading" => Event::LoadingStopped { frame: frame?, is_idle: true },
-        "javascriptDialogClosed" => Event::DialogClosed { accepted: params.result == true },
+        "javascriptDialogClosed" => Event::DialogClosed { accepted: params.result },
         "windowOpen" => Event::PopupRequested,
         _ => return None,
     })
@@ -250,13 +274,7 @@ fn network(name: &str, params: Params) -> Option<Event> {
                 _ => return None,
             };
             let Request { url, method } = params.request?;
-            Event::Request {
-                frame: params.frame_id,
-                id,
-                kind,
-                url,
-                is_write: !matches!(&*method, "GET" | "HEAD" | "OPTIONS"),
-            }
+            Event::Request { frame: params.frame_id, id, kind, url, is_write: is_write(&method) }
         }
         "responseReceived" => {
             let Response { status, mime_type, server, headers } = params.response?;
@@ -269,7 +287,7 @@ fn network(name: &str, params: Params) -> Option<Event> {
             }
         }
         "loadingFinished" | "loadingFailed" => Event::RequestEnded { id, error: params.error_text },
-        "webSocketCreated" => Event::ChannelOpened,
+        "webSocketCreated" | "webTransportCreated" => Event::ChannelOpened,
         _ => return None,
     })
 }

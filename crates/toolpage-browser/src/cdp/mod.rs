@@ -4,6 +4,8 @@ mod cbor;
 mod console;
 mod events;
 pub(crate) mod pipe;
+#[cfg(test)]
+mod properties;
 mod tab;
 mod targets;
 
@@ -30,10 +32,9 @@ struct Target {
 
 impl Protocol for Arc<Targets> {
     fn receive(&self, message: &[u8]) {
-        if !message
-            .strip_prefix(br#"{"method":""#)
-            .is_some_and(|method| is_noise(method, self.reports_errors))
-        {
+        let method =
+            message.strip_prefix(br#"{"method":""#).and_then(|rest| rest.split(|byte| *byte == b'"').next());
+        if !method.is_some_and(|method| is_noise(method, self.reports_errors)) {
             self.take(message);
         }
     }

@@ -1,6 +1,6 @@
 //! Messages over a pair of pipes, in the protocol's binary form.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::sync::mpsc::UnboundedReceiver;
 
@@ -26,6 +26,7 @@ pub(crate) async fn read(
         pipe.read_exact(&mut start[cbor::HEAD_BYTES..]).await.ok()?;
         let mut rest = (&mut pipe).take((length - start.len()) as u64);
         if length > LONGEST_MESSAGE || cbor::method(start).is_some_and(&is_noise) {
+            refusal(start, "its reply is too long").inspect(|json| deliver(json));
             while let skipped @ 1.. = rest.fill_buf().await.ok()?.len() {
                 rest.consume(skipped);
             }
@@ -38,8 +39,13 @@ pub(crate) async fn read(
         }
         let json = cbor::to_json(&message);
         drop(message);
-        json.into_iter().for_each(|json| deliver(&json));
+        json.or_else(|| refusal(start, "its reply cannot be read")).inspect(|json| deliver(json));
     }
+}
+
+/// Stands in for a reply that cannot be delivered, so that its command does not wait for good.
+fn refusal(start: &[u8], why: &str) -> Option<Vec<u8>> {
+    Some(json!({"id": cbor::reply_id(start)?, "error": {"message": why}}).to_string().into_bytes())
 }
 
 /// Writes messages, as many at a time as are ready.
@@ -62,31 +68,27 @@ pub(crate) async fn write(
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
 
     #[tokio::test]
-    async fn chunk_boundaries_make_no_difference() {
-        let wanted = [json!({"id": 1}), json!({"method": "kept", "params": "x".repeat(200)}), json!({})];
-        let mut stream = Vec::new();
-        for message in &wanted {
-            cbor::write(&mut stream, &json!({"method": "noise", "params": message}));
-            cbor::write(&mut stream, message);
-        }
-        for size in 1..=stream.len() {
-            let (mut sender, receiver) = tokio::io::duplex(size);
-            let mut seen = Vec::<Value>::new();
-            let bytes = &stream;
-            tokio::join!(
-                async move { sender.write_all(bytes).await.unwrap() },
-                read(
-                    receiver,
-                    |method| method == b"noise",
-                    |json| seen.push(serde_json::from_slice(json).unwrap())
-                ),
-            );
-            assert_eq!(seen, wanted, "chunks of {size}");
-        }
+    async fn a_reply_that_cannot_be_delivered_becomes_an_error_and_the_next_one_arrives() {
+        let encode = |value| {
+            let mut message = Vec::new();
+            cbor::write(&mut message, &value);
+            message
+        };
+        let mut unreadable = encode(json!({"id": 1, "result": {}}));
+        *unreadable.last_mut().unwrap() = 0;
+        let mut long = encode(json!({"id": 2, "result": {}}));
+        long[3..cbor::HEAD_BYTES].copy_from_slice(&u32::try_from(LONGEST_MESSAGE).unwrap().to_be_bytes());
+        long.resize(cbor::HEAD_BYTES + LONGEST_MESSAGE, 0);
+        let (last, mut seen) = (encode(json!({"id": 3})), Vec::<Value>::new());
+        let stream = AsyncReadExt::chain(&unreadable[..], &long[..]).chain(&last[..]);
+        read(stream, |_| false, |json| seen.push(serde_json::from_slice(json).unwrap())).await;
+        let refused = |id, why| json!({"id": id, "error": {"message": why}});
+        assert_eq!(
+            seen,
+            [refused(1, "its reply cannot be read"), refused(2, "its reply is too long"), json!({"id": 3})]
+        );
     }
 }

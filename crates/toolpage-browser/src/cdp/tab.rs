@@ -145,7 +145,7 @@ impl TabControl for Target {
     fn close(&self) {
         self.link().send(None, "Target.closeTarget", json!({"targetId": self.frame}));
         // A popup that is still paused would keep its opener's `window.open()` waiting.
-        self.send("Runtime.runIfWaitingForDebugger", json!({}));
+        self.targets.resume(&self.session);
     }
 
     fn release(&self) {

@@ -1,7 +1,7 @@
 //! Our sessions with tabs and with their out-of-process frames. Each starts paused, is set up, and then resumes.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use serde::Deserialize;
 use serde_json::json;
@@ -10,7 +10,8 @@ use toolpage_core::json::parse_lossy;
 use super::events::{self, Realms};
 use super::tab::Target;
 use crate::link::{Link, Notice, SessionId};
-use crate::{Error, Event, FrameId, Listener, Sent, Tab, TabSetup, WriteGuard, secret_name};
+use crate::write_guard::worker_script;
+use crate::{Error, Event, FrameId, Listener, Sent, Tab, TabSetup, WriteGuard, lock, secret_name};
 
 /// The global through which the preloaded script sends messages. It is deleted before the page can see it.
 const BINDING: &str = "__toolpageSend";
@@ -106,7 +107,7 @@ impl Targets {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     pub(super) fn expect(self: &Arc<Self>) -> Expectation<'_> {
@@ -124,9 +125,13 @@ impl Targets {
         json!({"autoAttach": true, "flatten": true, "waitForDebuggerOnStart": true, "filter": filter})
     }
 
+    pub fn resume(&self, session: &SessionId) {
+        self.link.send(Some(session), "Runtime.runIfWaitingForDebugger", json!({}));
+    }
+
     /// Lets a tab that is not ours run on untouched.
     pub fn release(&self, session: &SessionId) {
-        self.link.send(Some(session), "Runtime.runIfWaitingForDebugger", json!({}));
+        self.resume(session);
         self.link.send(None, "Target.detachFromTarget", json!({"sessionId": session}));
     }
 
@@ -172,7 +177,7 @@ impl Targets {
         }
         let script = json!({"source": self.script, "runImmediately": true});
         let ready = self.link.order(Some(id), "Page.addScriptToEvaluateOnNewDocument", script);
-        send("Runtime.runIfWaitingForDebugger", json!({}));
+        self.resume(id);
         ready
     }
 
@@ -216,18 +221,7 @@ impl Targets {
     ) {
         if let Some(parent) = parent {
             if info.kind != "iframe" {
-                if self.write_guard.is_some() {
-                    let script = json!({"expression": crate::write_guard::worker_script()});
-                    self.link.send(Some(&session_id), "Runtime.evaluate", script);
-                    // It stays attached, since detaching would drop the script.
-                    return self.link.send(Some(&session_id), "Runtime.runIfWaitingForDebugger", json!({}));
-                }
-                self.link.send(Some(&session_id), "Runtime.runIfWaitingForDebugger", json!({}));
-                return self.link.send(
-                    Some(&parent.id),
-                    "Target.detachFromTarget",
-                    json!({"sessionId": session_id}),
-                );
+                return self.let_worker_run(parent, &session_id);
             }
             if let Some(above) = info.parent_frame_id {
                 (parent.listener)(Event::FrameAdded { frame: info.target_id.clone(), parent: above });
@@ -245,6 +239,17 @@ impl Targets {
             self.release(&session_id);
         } else if let Some(earlier) = state.arrivals.insert(info.target_id, session_id) {
             self.release(&earlier);
+        }
+    }
+
+    fn let_worker_run(&self, parent: &Session, worker: &SessionId) {
+        if self.write_guard.is_some() {
+            self.link.send(Some(worker), "Runtime.evaluate", json!({"expression": worker_script()}));
+        }
+        self.resume(worker);
+        // Detaching would drop the guard's script.
+        if self.write_guard.is_none() {
+            self.link.send(Some(&parent.id), "Target.detachFromTarget", json!({"sessionId": worker}));
         }
     }
 
@@ -279,6 +284,6 @@ impl Targets {
 
 impl Session {
     fn realms(&self) -> MutexGuard<'_, Realms> {
-        self.realms.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.realms)
     }
 }

@@ -19,10 +19,10 @@ const ALWAYS: &[&str] = &[
     "--disable-extensions",
     "--disable-default-apps",
     "--disable-breakpad",
-    "--disable-pings",
+    "--no-pings",
     "--disable-features=Translate,MediaRouter,AutofillServerCommunication,SegmentationPlatform,GpuPersistentCache",
     "--disable-features=OptimizationHints,OptimizationTargetPrediction,OptimizationGuideModelExecution",
-    "--disable-features=OptimizationGuideOnDeviceModel,PageContentAnnotations,HistoryEmbeddings",
+    "--disable-features=PageContentAnnotations,HistoryEmbeddings",
     "--disable-features=Glic,LensOverlay,AimEnabled,AimServerRequestOnStartupEnabled,ContextualTasks",
     // Renderers that are started ahead of need.
     "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI",

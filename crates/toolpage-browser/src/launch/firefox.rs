@@ -10,8 +10,11 @@ use url::Url;
 use super::Launch;
 use super::profile::Profile;
 
-/// Firefox prints this, and then its address, once it takes a connection.
-pub(super) const LISTENING: &str = "WebDriver BiDi listening on ";
+/// Where to connect, if this is the line of its error output in which Firefox says so.
+pub(super) fn address(line: &str) -> Option<Url> {
+    let (_, address) = line.split_once("WebDriver BiDi listening on ")?;
+    Url::parse(address.trim()).ok()?.join("/session").ok()
+}
 
 pub(super) fn arguments(launch: &Launch, profile: &Path, shown: Option<&Url>) -> Vec<OsString> {
     let ours = ["--remote-debugging-port", "0", "--no-remote"]

@@ -1,7 +1,7 @@
 //! The browser's process, from its start to the removal of its scratch folder.
 
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
@@ -10,16 +10,15 @@ use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 use toolpage_core::text::{clip, printable};
-
 use url::Url;
 
 use super::profile::{Profile, unwritable};
 use super::system::{self, Commands, Guard, Replies};
 use super::{Launch, chromium, firefox};
-use crate::Error;
+use crate::{Error, lock};
 
 /// How much of the browser's error output is kept: its first words say why it did not start.
-const LOG_BYTES: u64 = 8 << 10;
+const LOG_BYTES: usize = 8 << 10;
 
 pub(crate) struct Process {
     path: PathBuf,
@@ -96,7 +95,7 @@ impl Process {
     /// Ends a browser that did not start, and says why it did not.
     pub async fn failure(&self) -> Error {
         self.end().await;
-        let log = self.log.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let log = lock(&self.log).take();
         let said = match log {
             Some(log) => {
                 timeout(Duration::from_secs(2), log).await.ok().and_then(Result::ok).unwrap_or_default()
@@ -107,24 +106,20 @@ impl Process {
     }
 }
 
-/// Keeps the start of the error output, up to where Firefox says that it listens.
+/// Keeps the start of the error output, and passes on the address once Firefox says that it listens.
+/// It reads to the end, since a full pipe would stall the browser.
 async fn keep_start(errors: impl AsyncRead + Unpin, listening: oneshot::Sender<Url>) -> String {
-    let mut errors = BufReader::new(errors).take(LOG_BYTES);
+    let (mut errors, mut listening) = (BufReader::new(errors), Some(listening));
     let (mut start, mut line) = (String::new(), Vec::new());
-    while let Ok(1..) = errors.read_until(b'\n', &mut line).await {
+    while let Ok(1..) = (&mut errors).take(LOG_BYTES as u64).read_until(b'\n', &mut line).await {
         let said = String::from_utf8_lossy(&line);
-        if let Some(Ok(address)) = said
-            .strip_prefix(firefox::LISTENING)
-            .map(|address| Url::parse(&format!("{}/session", address.trim())))
-        {
-            let _ = listening.send(address);
-            break;
+        if let Some(address) = firefox::address(&said) {
+            listening.take().map(|listening| listening.send(address));
+        } else if start.len() < LOG_BYTES {
+            start += &said;
         }
-        start += &said;
         line.clear();
     }
-    // A full pipe would stall the browser.
-    let _ = tokio::io::copy_buf(errors.get_mut(), &mut tokio::io::sink()).await;
     start
 }
 
@@ -139,5 +134,19 @@ fn explain(path: &std::path::Path, said: &str) -> Error {
     } else {
         let said = if said.trim().is_empty() { "nothing" } else { said.trim() };
         Error::DidNotStart { path: path.to_owned(), said: printable(&clip(said, 600)).into_owned() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn firefox_is_heard_after_any_amount_of_warnings() {
+        let said =
+            "Fontconfig warning\n".repeat(5_000) + "Gtk: WebDriver BiDi listening on ws://127.0.0.1:1\n";
+        let (listening, address) = oneshot::channel();
+        assert!(keep_start(said.as_bytes(), listening).await.len() < 2 * LOG_BYTES);
+        assert_eq!(address.await.unwrap().as_str(), "ws://127.0.0.1:1/session");
     }
 }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::{env, fs, io};
 
 use command_fds::{CommandFdExt, FdMapping};
@@ -14,6 +14,7 @@ use tokio::sync::watch;
 
 use super::process::Spawned;
 use super::profile::Profile;
+use crate::lock;
 
 pub(crate) type Commands = pipe::Sender;
 pub(crate) type Replies = pipe::Receiver;
@@ -36,7 +37,7 @@ pub(super) struct Guard {
 
 impl Guard {
     pub fn release(&self) {
-        self.hold.lock().unwrap_or_else(PoisonError::into_inner).take();
+        lock(&self.hold).take();
     }
 
     pub async fn finished(&self) {
