@@ -61,6 +61,24 @@ test('results', async (t) => {
     }
   });
 
+  await t.test('a block that a client would refuse does not cost the result', async () => {
+    const blocks = async (...content) => (await use('echo', { value: { content } })).content;
+    for (const block of [
+      ...[`data:image/gif;base64,${IMAGE.data}`, 'a', 'ab=', 'a-b_'].map((data) => ({ ...IMAGE, data })),
+      { type: 'resource', resource: { uri: 'test://a', blob: 'Not base64!' } },
+    ])
+      assert.deepEqual(await blocks(block, IMAGE), [text(JSON.stringify(block)), IMAGE]);
+    for (const annotations of [
+      { priority: 5 },
+      { lastModified: 'yesterday' },
+      { lastModified: '2026-01-02' },
+    ])
+      assert.deepEqual(await blocks({ ...text('a'), annotations }), [text('a')]);
+    const annotations = { priority: 0.5, lastModified: '2026-01-02T03:04:05.678+01:00' };
+    const sound = { ...IMAGE, data: 'R0lG\nODk', annotations };
+    assert.deepEqual(await blocks(sound), [sound]);
+  });
+
   await t.test('data that only resembles an envelope or an error stays data', async () => {
     for (const value of [{ content: ['a'] }, { title: 'Post', content: [text('a')] }, { ok: false }])
       for (const result of await both('echo', value))

@@ -73,6 +73,7 @@ test('a server with a token of its own making', async (t) => {
       `https://${url.host}`,
     ])
       assert.equal(await status({ origin }), 403, origin);
+    assert.equal(await status({ origin: 'http://other.test', authorization: '' }), 403);
   });
 
   await t.test('goes on after requests that make no sense', async () => {

@@ -6,41 +6,40 @@ use std::time::{Duration, Instant};
 
 use rmcp::model::{
     CallToolRequestParams, ClientResult, ElicitRequest, ElicitResult, ElicitationAction, InputRequest,
-    InputRequiredResult, ProtocolVersion, ServerRequest,
+    InputRequiredResult, ServerRequest,
 };
-use rmcp::service::{PeerRequestOptions, RequestContext, RoleServer};
+use rmcp::service::{PeerRequestOptions, RequestHandle, RoleServer};
 use serde_json::{Value, json};
 use toolpage_core::names::digest;
 use toolpage_core::{Answer, Question, QuestionKind, limits};
 use toolpage_host::{Call, lock, random_name};
+
+use crate::dispatch::Awaited;
+use crate::revision::is_modern;
+use crate::server::Context;
 
 /// No person reads a question and declines it this quickly.
 const TOO_QUICK: Duration = Duration::from_secs(1);
 const KEY: &str = "approval";
 
 /// How a client can put a question to its user.
-#[derive(PartialEq, Eq)]
 pub(crate) enum Route {
     None,
     /// We send it a request.
     Request,
     /// We answer `input_required`, and it calls again.
-    Retry,
-}
-
-pub(crate) fn is_modern(context: &RequestContext<RoleServer>) -> bool {
-    context
-        .protocol_version()
-        .is_some_and(|version| version.as_str() >= ProtocolVersion::V_2026_07_28.as_str())
+    Retry {
+        fingerprint: String,
+    },
 }
 
 impl Route {
-    pub fn of(context: &RequestContext<RoleServer>) -> Self {
+    pub fn of(context: &Context, request: &CallToolRequestParams) -> Self {
         let declared = context.client_capabilities().and_then(|capabilities| capabilities.elicitation);
         // An empty declaration means forms.
         match declared.filter(|modes| modes.form.is_some() || modes.url.is_none()) {
             None => Self::None,
-            Some(_) if is_modern(context) => Self::Retry,
+            Some(_) if is_modern(context) => Self::Retry { fingerprint: fingerprint(request) },
             Some(_) => Self::Request,
         }
     }
@@ -59,12 +58,13 @@ struct Ticket {
     name: String,
     call: Call,
     question: Question,
-    request: String,
+    fingerprint: String,
+    is_promised: bool,
     issued: Instant,
 }
 
 /// Identifies a request by its tool and arguments, in whatever order their keys come.
-pub(crate) fn fingerprint(request: &CallToolRequestParams) -> String {
+fn fingerprint(request: &CallToolRequestParams) -> String {
     let mut whole = json!([request.name, request.arguments.clone().unwrap_or_default()]);
     whole.sort_all_objects();
     digest(&whole.to_string(), 32)
@@ -80,6 +80,17 @@ fn elicitation(question: &Question) -> ElicitRequest {
     };
     let params = json!({"mode": "form", "message": question.describe(), "requestedSchema": {"type": "object", "properties": properties}});
     ElicitRequest::new(serde_json::from_value(params).expect("the form is well-formed"))
+}
+
+/// A question that a client shows. Dropping it takes it back, so that none outlives its request or its call.
+struct Shown(Option<RequestHandle<RoleServer>>);
+
+impl Drop for Shown {
+    fn drop(&mut self) {
+        if let (Some(sent), Ok(runtime)) = (self.0.take(), tokio::runtime::Handle::try_current()) {
+            runtime.spawn(sent.cancel(Some("no longer open".to_owned())));
+        }
+    }
 }
 
 impl Approvals {
@@ -110,23 +121,30 @@ impl Approvals {
     }
 
     /// Asks a client of the `initialize` revisions, until it responds or the question is settled in another way.
-    pub async fn elicit(&self, context: &RequestContext<RoleServer>, call: &Call, question: &Question) {
+    pub async fn elicit(&self, context: &Context, call: &Call, question: &Question) {
         let (request, asked) = (ServerRequest::ElicitRequest(elicitation(question)), Instant::now());
-        let Ok(mut sent) =
-            context.peer.send_cancellable_request(request, PeerRequestOptions::no_options()).await
-        else {
-            return;
+        let mut shown = Shown(
+            context.peer.send_cancellable_request(request, PeerRequestOptions::no_options()).await.ok(),
+        );
+        let Some(sent) = &mut shown.0 else { return };
+        let response = tokio::select! {
+            response = &mut sent.rx => response,
+            () = call.moved_on(question.number) => return,
         };
-        tokio::select! {
-            response = &mut sent.rx => if let Ok(Ok(ClientResult::ElicitResult(response))) = response {
-                self.apply(call, question, &response, asked);
-            },
-            () = call.moved_on(question.number) => drop(sent.cancel(Some("no longer open".to_owned())).await),
+        shown.0 = None;
+        if let Ok(Ok(ClientResult::ElicitResult(response))) = response {
+            self.apply(call, question, &response, asked);
         }
     }
 
     /// Asks a client of 2026-07-28, which comes back through [`Approvals::redeem`].
-    pub fn require_input(&self, call: &Call, question: Question, request: String) -> InputRequiredResult {
+    pub fn require_input(
+        &self,
+        call: &Call,
+        question: Question,
+        fingerprint: String,
+        is_promised: bool,
+    ) -> InputRequiredResult {
         let requests = [(KEY.to_owned(), InputRequest::Elicitation(elicitation(&question)))].into();
         let (mut tickets, name) = (lock(&self.tickets), random_name(26));
         tickets.retain(|ticket| ticket.issued.elapsed() < 2 * limits::APPROVAL_WAIT);
@@ -138,23 +156,29 @@ impl Approvals {
             name: name.clone(),
             call: call.clone(),
             question,
-            request,
+            fingerprint,
+            is_promised,
             issued: Instant::now(),
         });
         InputRequiredResult::new(Some(requests), Some(name))
     }
 
-    /// The call that a retried request belongs to, and the number of the question that it was sent away with.
+    /// The call that a retried request belongs to. One that brings no answer is asked again.
     /// A question takes one answer, so a replay gets the same call's result and runs nothing.
-    pub fn redeem(&self, state: &str, request: &CallToolRequestParams) -> Option<(Call, u32)> {
+    pub fn redeem(&self, state: &str, request: &CallToolRequestParams) -> Option<Awaited> {
         let ticket = lock(&self.tickets).iter().find(|ticket| ticket.name == state).cloned()?;
-        if ticket.request != fingerprint(request) {
+        if ticket.fingerprint != fingerprint(request) {
             return None;
         }
         let response = request.input_responses.as_ref().and_then(|responses| responses.get(KEY));
-        if let Some(response) = response.and_then(|response| serde::Deserialize::deserialize(response).ok()) {
-            self.apply(&ticket.call, &ticket.question, &response, ticket.issued);
-        }
-        Some((ticket.call, ticket.question.number))
+        let Ticket { call, question, is_promised, issued, .. } = ticket;
+        let asked = match response.and_then(|response| serde::Deserialize::deserialize(response).ok()) {
+            Some(response) => {
+                self.apply(&call, &question, &response, issued);
+                question.number
+            }
+            None => question.number - 1,
+        };
+        Some(Awaited { call, asked, is_owner: true, is_promised })
     }
 }

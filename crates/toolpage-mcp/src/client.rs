@@ -1,25 +1,42 @@
 //! One client's pages, and what it has been shown of them.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use rmcp::model::CallToolResult;
+use toolpage_core::address::AddressError;
+use toolpage_core::text::{clip, quote};
 use toolpage_core::{Outcome, Reply, Tools, limits};
-use toolpage_host::{Call, Error, Host, News, Page, Target, lock, random_name};
+use toolpage_host::{Call, Discovery, Error, Host, News, Page, Target, lock, random_name};
 
 use crate::ServeOptions;
 use crate::approval::Approvals;
 use crate::discovery;
 use crate::listing::{self, Selection, address, own};
 use crate::mirror::Mirror;
-use crate::render::{Bookmark, Rendering, words};
+use crate::render::{Bookmarks, Rendering, words};
+
+/// Why a fixed tool has no answer.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Failure {
+    #[error(transparent)]
+    Host(#[from] Error),
+    #[error(transparent)]
+    Address(#[from] AddressError),
+    /// `discover` could not look at the site, in the words of its report.
+    #[error("{0}")]
+    Unvisited(String),
+    #[error("the arguments of {tool} do not fit: {}", quote(&clip(&source.to_string(), 300)))]
+    Arguments { tool: Cow<'static, str>, source: serde_json::Error },
+}
 
 pub(crate) struct Client {
     pub host: Host,
     pub options: Arc<ServeOptions>,
     pub mirror: Arc<Mirror>,
     pub approvals: Approvals,
-    bookmark: Bookmark,
+    bookmarks: Bookmarks,
     /// By handle.
     shown: Mutex<HashMap<String, Tools>>,
 }
@@ -34,12 +51,12 @@ impl Client {
             options,
             mirror,
             approvals: Approvals::default(),
-            bookmark: Bookmark::default(),
+            bookmarks: Bookmarks::default(),
             shown: Mutex::default(),
         }
     }
 
-    pub async fn open(&self, url: &str) -> Result<String, Error> {
+    pub async fn open(&self, url: &str) -> Result<String, Failure> {
         let is_named = |target: &Target| target.to_string() == url;
         let named = self.options.pages.iter().position(|page| page.text == url || is_named(&page.target));
         let named = named.or_else(|| self.mirror.last_at(url));
@@ -57,7 +74,7 @@ impl Client {
         Ok(self.show(&page, &page.listing().await?, &Selection::default()))
     }
 
-    pub async fn tools(&self, handle: Option<&str>, selection: &Selection) -> Result<String, Error> {
+    pub async fn tools(&self, handle: Option<&str>, selection: &Selection) -> Result<String, Failure> {
         let page = self.host.page(handle)?;
         Ok(self.show(&page, &page.tools(self.options.timing).await?, selection))
     }
@@ -73,13 +90,16 @@ impl Client {
         changes.into_iter().fold(text, |text, changes| format!("{text}\n{changes}"))
     }
 
-    pub async fn discover(&self, url: &str) -> Result<String, String> {
-        let target = Target::web(url).map_err(|error| error.to_string())?;
-        let found = self.host.discover(&[target], self.options.timing.timeout).await;
-        found.iter().map(|found| discovery::render(found, self.options.max_result)).collect()
+    pub async fn discover(&self, url: &str) -> Result<String, Failure> {
+        let found = self.host.discover(&[Target::web(url)?], self.options.timing.timeout).await;
+        let render = |found: Discovery| match found.error {
+            Some(why) => Err(Failure::Unvisited(why)),
+            None => Ok(discovery::render(&found, self.options.max_result)),
+        };
+        found.into_iter().map(render).collect()
     }
 
-    pub fn close(&self, handle: Option<&str>) -> Result<String, Error> {
+    pub fn close(&self, handle: Option<&str>) -> Result<String, Failure> {
         let page = self.host.page(handle)?;
         page.close();
         lock(&self.shown).remove(page.handle());
@@ -114,7 +134,7 @@ impl Client {
         lines
     }
 
-    pub fn answer(&self, answer: Result<String, String>) -> CallToolResult {
+    pub fn answer(&self, answer: Result<String, Failure>) -> CallToolResult {
         let is_error = answer.is_err();
         words(std::iter::once(answer.unwrap_or_else(own)).chain(self.news()).collect(), is_error)
     }
@@ -154,7 +174,7 @@ impl Client {
             is_promised: false,
             offset: 0,
             max_result: self.options.max_result,
-            bookmark: &self.bookmark,
+            bookmarks: &self.bookmarks,
             lines,
         }
     }

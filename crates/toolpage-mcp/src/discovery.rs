@@ -43,8 +43,7 @@ fn heading(manifest: &FoundManifest) -> String {
     own(heading)
 }
 
-pub(crate) fn render(found: &Discovery, budget: usize) -> Result<String, String> {
-    found.error.clone().map_or(Ok(()), Err)?;
+pub(crate) fn render(found: &Discovery, budget: usize) -> String {
     let url = address(&found.url);
     let mut lines = vec![own(if found.is_empty() {
         format!(
@@ -68,5 +67,5 @@ pub(crate) fn render(found: &Discovery, budget: usize) -> Result<String, String>
     }
     lines.extend((left_out > 0).then(|| own(format!("Cut: {} left out.", counted(left_out, "more line")))));
     lines.extend(found.notes.iter().map(own));
-    Ok(lines.join("\n"))
+    lines.join("\n")
 }

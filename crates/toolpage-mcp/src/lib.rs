@@ -3,16 +3,18 @@
 //! This is the only crate that knows `rmcp`, and none of its types leave it.
 
 mod approval;
+mod batch;
 mod client;
 mod discovery;
+mod dispatch;
 mod fixed;
 mod http;
 mod listing;
 mod mirror;
 mod render;
+mod revision;
 mod server;
 mod stdio;
-mod streams;
 
 use toolpage_host::{Target, Timing};
 
@@ -45,7 +47,7 @@ pub struct NamedPage {
 pub enum Error {
     /// The client's first messages were not MCP.
     #[error("the MCP client could not be served: {0}")]
-    Handshake(String),
+    Handshake(#[source] Box<dyn std::error::Error + Send + Sync>),
     /// The address cannot be listened on.
     #[error("{address} cannot be listened on: {source}. Give another with --http.")]
     Listen {

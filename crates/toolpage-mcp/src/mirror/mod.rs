@@ -2,6 +2,8 @@
 
 mod definition;
 mod names;
+#[cfg(test)]
+mod properties;
 
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -161,6 +163,7 @@ impl Mirror {
                 definitions.push(definition);
             }
         }
+        names.make_room(definitions.iter().map(|definition| &*definition.name));
         definitions
     }
 

@@ -16,6 +16,8 @@ type Key = (usize, String);
 pub(super) struct Names {
     entries: HashMap<Key, Entry>,
     keys: HashMap<String, Key>,
+    /// A client may still hold a forgotten name, so from then on each new one has its page and tool in a digest.
+    has_forgotten: bool,
 }
 
 pub(super) struct Entry {
@@ -25,15 +27,22 @@ pub(super) struct Entry {
 
 impl Names {
     pub fn entry(&mut self, page: usize, tool: &str) -> &mut Entry {
-        if self.keys.len() >= MOST_REMEMBERED {
-            *self = Self::default();
-        }
         self.entries.entry((page, tool.to_owned())).or_insert_with_key(|key| {
-            let is_free = |name: &str| !fixed::NAMES.contains(&name) && !self.keys.contains_key(name);
+            let is_taken = |name: &str| fixed::NAMES.contains(&name) || self.keys.contains_key(name);
+            let is_free = |name: &str| !(is_taken(name) || (self.has_forgotten && name == tool));
             let name = plain_name(tool, page, LONGEST_NAME, is_free);
             self.keys.insert(name.clone(), key.clone());
             Entry { name, is_promised: false }
         })
+    }
+
+    /// If the table is full, forgets all but the names that are `listed` now.
+    pub fn make_room<'a>(&mut self, listed: impl Iterator<Item = &'a str>) {
+        if self.keys.len() >= MOST_REMEMBERED {
+            self.keys = listed.filter_map(|name| self.keys.remove_entry(name)).collect();
+            self.entries.retain(|_, entry| self.keys.contains_key(&entry.name));
+            self.has_forgotten = true;
+        }
     }
 
     pub fn find(&self, name: &str) -> Option<(usize, &str, bool)> {
@@ -73,5 +82,20 @@ mod tests {
             assert_eq!(names.find(&name), Some((page, tool, false)));
         }
         assert_eq!(names.entry(0, "cart_add").name, "cart_add");
+    }
+
+    #[test]
+    fn a_full_table_passes_no_name_to_another_pages_tool() {
+        let mut names = Names::default();
+        let listed = [names.entry(0, "search").name.clone(), names.entry(1, "search").name.clone()];
+        names.entry(0, "pay");
+        for number in 0..MOST_REMEMBERED {
+            names.entry(1, &format!("tool{number}"));
+        }
+        names.make_room(listed.iter().map(String::as_str));
+        assert_eq!((names.keys.len(), names.entries.len()), (2, 2));
+        assert_eq!(names.entry(1, "search").name, listed[1]);
+        assert_eq!(names.find("search"), Some((0, "search", false)));
+        assert_ne!(names.entry(1, "pay").name, "pay");
     }
 }

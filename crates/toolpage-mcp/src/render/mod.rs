@@ -1,17 +1,20 @@
 //! A call's reply as an MCP result: the page's part first, then Toolpage's own words.
 
-use std::sync::Mutex;
+mod block;
+mod cutting;
+#[cfg(test)]
+mod properties;
 
 use rmcp::model::{CallToolResult, ContentBlock, MetaObject};
 use serde_json::Value;
 use toolpage_core::envelope::{Envelope, reported_error};
 use toolpage_core::text::{fence, imitates_us};
 use toolpage_core::{Json, Outcome, Reply, Tool};
-use toolpage_host::{lock, random_name};
+use toolpage_host::random_name;
 
 use crate::listing::own;
-
-const LONGEST_MEDIA_TYPE: usize = 100;
+pub(crate) use cutting::Bookmarks;
+use cutting::LongText;
 
 /// What the page has to say.
 #[derive(Default)]
@@ -20,18 +23,6 @@ struct Body {
     structured: Option<Value>,
     /// The blocks' text, if it is too long for one reply. They then keep only their pictures and sounds.
     long_text: Option<String>,
-}
-
-/// Where the last read of a long result stopped, so that reading on does not start over.
-#[derive(Default)]
-pub(crate) struct Bookmark(Mutex<Option<Place>>);
-
-struct Place {
-    call: String,
-    text: String,
-    total: usize,
-    chars: usize,
-    bytes: usize,
 }
 
 /// One reply to one call.
@@ -43,7 +34,7 @@ pub(crate) struct Rendering<'a> {
     pub is_promised: bool,
     pub offset: usize,
     pub max_result: usize,
-    pub bookmark: &'a Bookmark,
+    pub bookmarks: &'a Bookmarks,
     /// More of our own lines, such as news of the tools.
     pub lines: Vec<String>,
 }
@@ -70,7 +61,11 @@ impl Rendering<'_> {
         let is_long = texts().map(str::len).sum::<usize>() > self.max_result
             && texts().flat_map(str::chars).nth(self.max_result).is_some();
         if is_long || self.offset > 0 {
-            body.long_text = Some(texts().collect::<Vec<_>>().join("\n"));
+            let texts = body.blocks.iter_mut().filter_map(|block| match block {
+                ContentBlock::Text(block) => Some(std::mem::take(&mut block.text)),
+                _ => None,
+            });
+            body.long_text = Some(texts.reduce(|all, text| all + "\n" + &text).unwrap_or_default());
             body.blocks.retain(|block| block.as_text().is_none() && self.offset == 0);
         }
         body
@@ -79,31 +74,11 @@ impl Rendering<'_> {
     fn value_body(&self, value: &Json) -> Body {
         let Some(Envelope { content, structured_content, .. }) = Envelope::open(value) else {
             let has_schema = self.tool.is_some_and(|tool| tool.output_schema.is_some());
-            let structured = has_schema.then(|| value.parse().ok()).flatten();
+            let structured = (has_schema && self.may_structure()).then(|| value.parse().ok()).flatten();
             return Body { blocks: vec![ContentBlock::text(value.plain())], structured, long_text: None };
         };
         let is_guarded = self.reply.untrusted || imitates_us(value.text());
-        let block = |mut block: serde_json::Map<String, Value>| {
-            let is_resource =
-                block.get("type").and_then(Value::as_str).is_some_and(|kind| kind.starts_with("resource"));
-            if is_guarded {
-                block.retain(|key, _| key != "_meta" && key != "annotations");
-            }
-            let block = Value::from(block);
-            // The words in a resource have to be fenced and cut like any others, so there it becomes text.
-            let is_long = |text: &String| text.len() > self.max_result && block["resource"]["blob"].is_null();
-            let is_odd_media = block["mimeType"]
-                .as_str()
-                .is_some_and(|kind| kind.len() > LONGEST_MEDIA_TYPE || kind.contains([' ', '[', '\n']));
-            match (is_resource || is_odd_media)
-                .then(|| block.to_string())
-                .filter(|text| is_guarded || is_long(text))
-            {
-                Some(text) => ContentBlock::text(text),
-                None => serde::Deserialize::deserialize(&block)
-                    .unwrap_or_else(|_| ContentBlock::text(block.to_string())),
-            }
-        };
+        let block = |block| block::of(block, is_guarded, self.max_result);
         let mut blocks: Vec<_> = content.into_iter().map(block).collect();
         // Structured content is not always passed on, so it must not be the only copy.
         if let Some(data) = structured_content.as_ref().filter(|_| blocks.is_empty() || !self.may_structure())
@@ -126,30 +101,6 @@ impl Rendering<'_> {
         let has_more_to_say = !self.lines.is_empty() || !self.reply.notes.is_empty();
         self.is_promised
             || (!self.reply.untrusted && !has_more_to_say && self.reply.value.as_ref().is_some_and(is_plain))
-    }
-
-    /// The part of a long text from `offset`, and the line that says how to read on.
-    fn part(&self, place: &mut Place) -> (String, String) {
-        if self.offset < place.chars {
-            (place.chars, place.bytes) = (0, 0);
-        }
-        let advance = |from: usize, chars: usize| {
-            place.text[from..].char_indices().nth(chars).map_or(place.text.len(), |(at, _)| from + at)
-        };
-        let start = advance(place.bytes, self.offset - place.chars);
-        let end = advance(start, self.max_result);
-        let (first, total) = (self.offset.min(place.total), place.total);
-        (place.chars, place.bytes) = (first.saturating_add(self.max_result).min(total), end);
-        let next = place.chars;
-        let line = if next < total {
-            format!(
-                "Cut: characters {first} to {next} of {total}. Read on with result {{\"call\":\"{}\",\"offset\":{next}}}.",
-                self.call
-            )
-        } else {
-            format!("End: characters {first} to {next} of {total}.")
-        };
-        (place.text[start..end].to_owned(), own(line))
     }
 
     fn verdict(&self, outcome: Outcome) -> Option<String> {
@@ -179,27 +130,15 @@ impl Rendering<'_> {
     }
 
     pub fn finish(self) -> CallToolResult {
-        let mut bookmark = lock(&self.bookmark.0);
-        let is_read_on = self.offset > 0 && bookmark.as_ref().is_some_and(|place| place.call == self.call);
+        let kept = (self.offset > 0).then(|| self.bookmarks.take(self.call)).flatten();
         let Body { mut blocks, structured, long_text } =
-            if is_read_on { Body::default() } else { self.body() };
-        let is_long = is_read_on || long_text.is_some();
-        if let Some(text) = long_text {
-            *bookmark = Some(Place {
-                call: self.call.to_owned(),
-                total: text.chars().count(),
-                text,
-                chars: 0,
-                bytes: 0,
-            });
-        }
-        let mut cut = None;
-        if let Some(place) = bookmark.as_mut().filter(|_| is_long) {
-            let (text, line) = self.part(place);
-            blocks.insert(0, ContentBlock::text(text));
-            cut = Some(line);
-            bookmark.take_if(|place| place.chars == place.total);
-        }
+            if kept.is_some() { Body::default() } else { self.body() };
+        let cut = kept.or_else(|| long_text.map(LongText::new)).map(|mut text| {
+            let (piece, line) = text.read(self.call, self.offset, self.max_result);
+            blocks.insert(0, ContentBlock::text(piece));
+            self.bookmarks.keep(self.call, text);
+            line
+        });
         // Some clients join the blocks, so an imitation may be spread over several.
         let texts = || blocks.iter().filter_map(|block| Some(&*block.as_text()?.text));
         let is_imitation =

@@ -5,9 +5,9 @@ use std::io;
 
 use tokio::io::{AsyncRead, AsyncWriteExt};
 
-pub(crate) type Input = Box<dyn AsyncRead + Send + Unpin>;
+pub(super) type Input = Box<dyn AsyncRead + Send + Unpin>;
 
-pub(crate) fn input() -> Input {
+pub(super) fn input() -> Input {
     #[cfg(unix)]
     if let Some(Ok(direct)) =
         direct::unblocked(io::stdin()).map(tokio::net::unix::pipe::Receiver::from_owned_fd_unchecked)
@@ -17,7 +17,7 @@ pub(crate) fn input() -> Input {
     Box::new(tokio::io::stdin())
 }
 
-pub(crate) enum Output {
+pub(super) enum Output {
     #[cfg(unix)]
     Direct(std::os::fd::OwnedFd),
     Threaded(tokio::io::Stdout),
