@@ -22,8 +22,10 @@ export interface Routes {
   '/api/picture': [{ page: string; after?: string }, Blob];
   /** `problem` is the host's reason to refuse this input, which need not be well-formed JSON. */
   '/api/validate': [{ page: string; tool: string; input: JsonText }, { problem: string | null }];
-  /** Starts a call, whose course arrives as updates. A replay is the same. */
+  /** Starts a call, whose course arrives as updates. */
   '/api/run': [{ page: string; tool: string; input: JsonText }, { id: number }];
+  /** Starts it again, with the input as it was before masking. */
+  '/api/replay': [{ id: number }, { id: number }];
   '/api/cancel': [{ id: number }, Record<string, never>];
   /** A call with nothing cut, unless it is so old that only its start is kept. */
   '/api/call': [{ id: number }, Call];
@@ -131,7 +133,10 @@ export interface Call {
   by: 'inspector' | 'agent' | 'chat';
   /** Milliseconds since 1970. */
   started: number;
+  /** Passwords are `***` here, and wherever the page repeats them. */
   input: JsonText;
+  /** Some of `input` is `***`. */
+  masked?: boolean;
   /** `waiting` has a `question`. */
   outcome: Outcome | 'running' | 'waiting';
   question?: Question;

@@ -3,7 +3,7 @@ import type { Call } from './api.ts';
 import { badge, button, type Child, fill, h } from './dom.ts';
 import { exportCalls } from './export.ts';
 import { jsonBlock, tryParse } from './json.ts';
-import { edit, run } from './runner.ts';
+import { edit, replay } from './runner.ts';
 import { act } from './server.ts';
 import { isOpen, state } from './state.ts';
 import { clip, counted, duration, textBlock, visible } from './text.ts';
@@ -63,17 +63,13 @@ export function callDetail(pane: HTMLElement) {
     if (call) use(call);
   };
   const small = (id: string) => ({ id, class: 'small' });
-  const replay = button(
-    'Replay',
-    using(({ page, tool, input }) => run(page, tool, input)),
-    small('replay'),
-  );
+  const again = button('Replay', () => shown && replay(shown), small('replay'));
   const editor = button('Edit', using(edit), small('edit'));
   const cancel = button('Cancel', () => shown && act('/api/cancel', { id: shown.id }), small('cancel-call'));
   const shell = button('As command', () => shown && exportCalls([shown], 'shell'), small('as-command'));
   const title = h('div', { class: 'line' });
   const body = h('div', { class: 'scroller', tabindex: 0, role: 'group', 'aria-label': 'Input and result' });
-  const actions = h('div', { class: 'actions' }, replay, editor, shell, cancel);
+  const actions = h('div', { class: 'actions' }, again, editor, shell, cancel);
   pane.append(h('header', {}, title, actions), body);
 
   function draw(call: Call | undefined) {
@@ -82,7 +78,7 @@ export function callDetail(pane: HTMLElement) {
     pane.hidden = !call;
     if (!call) return;
     const isPageGone = !state.pages.some(({ handle }) => handle === call.page);
-    replay.disabled = isPageGone;
+    again.disabled = isPageGone;
     editor.disabled = isPageGone;
     cancel.hidden = !isOpen(call);
     shell.hidden = isOpen(call);
@@ -110,7 +106,7 @@ export function callDetail(pane: HTMLElement) {
       logged.length > 0 && section('Console', '', ...logged),
       call.value !== undefined && valueSection('Result', call.value, call.untrusted && 'untrusted'),
       ...(call.notes ?? []).map((note) => h('p', { class: 'callout' }, visible(note))),
-      valueSection('Input', call.input),
+      valueSection('Input', call.input, call.masked && 'masked'),
     );
   }
   return draw;

@@ -17,13 +17,9 @@ function whyEmpty() {
       h('code', {}, model),
       ' sees this page’s tools and calls them for you.',
     );
-  const example = h('code', {}, 'toolpage inspect PAGE --model PROVIDER:MODEL');
-  return emptyState(
-    command === 'mcp' ? 'No chat beside an agent' : 'No model is configured',
-    'To chat, run ',
-    example,
-    '.',
-  );
+  const start = command === 'mcp' ? 'mcp --inspect' : 'inspect PAGE';
+  const example = h('code', {}, `toolpage ${start} --model PROVIDER:NAME`);
+  return emptyState('No model is configured', 'To chat, run ', example, '.');
 }
 
 export function startChat() {

@@ -4,7 +4,7 @@ import { reviewButton } from './approvals.ts';
 import { outcomeBadge } from './call-detail.ts';
 import { fill, h, part, whenChanged } from './dom.ts';
 import { editor } from './editor.ts';
-import { indent } from './json.ts';
+import { indent, tryParse } from './json.ts';
 import { act, ask, reasonOf } from './server.ts';
 import { change, currentPage, currentTool, isOpen, onChange, state } from './state.ts';
 import { duration } from './text.ts';
@@ -22,16 +22,20 @@ const keyOf = (page: string, tool: string) => `${page} ${tool}`;
 const loadedKey = () => keyOf(loaded.page, loaded.tool);
 const lastRun = () => state.calls.get(lastRuns.get(loadedKey()) ?? 0);
 
-export async function run(page: string, tool: string, input: string) {
-  const started = await act('/api/run', { page, tool, input });
+function follow({ page, tool }: { page: string; tool: string }, started?: { id: number }) {
   if (!started) return;
   lastRuns.set(keyOf(page, tool), started.id);
   change({ chosenCall: started.id });
 }
 
-/** Puts a past call's input in its tool's form. */
-export function edit({ page, tool, input }: Call) {
-  drafts.set(keyOf(page, tool), indent(input));
+export const replay = async (call: Call) => follow(call, await act('/api/replay', { id: call.id }));
+
+const withoutMasks = (input: string) =>
+  JSON.stringify(tryParse(input) ?? {}, (_key, value) => (value === '***' ? undefined : value));
+
+/** Puts a past call's input in its tool's form. Passwords are left to be typed again. */
+export function edit({ page, tool, input, masked }: Call) {
+  drafts.set(keyOf(page, tool), indent(masked ? withoutMasks(input) : input));
   handedIn++;
   change({ chosenPage: page, chosenTool: tool });
   requestAnimationFrame(() => part('run').focus());
@@ -81,10 +85,10 @@ export function startRunner() {
   }
 
   // Input that the schema refuses is still sent: the timeline then shows what an agent would be told.
-  form.onsubmit = (event) => {
+  form.onsubmit = async (event) => {
     event.preventDefault();
     const body = request();
-    if (currentTool() && !input.read().problem) run(body.page, body.tool, body.input);
+    if (currentTool() && !input.read().problem) follow(body, await act('/api/run', body));
   };
   form.onkeydown = (event) => {
     if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;

@@ -3,16 +3,10 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
-import { driver } from '../lib/driver.mjs';
-import { client, runningInspectors, startInspector } from '../lib/inspected.mjs';
 import { hands } from '../lib/panel.mjs';
-import { eventually } from '../lib/processes.mjs';
-import { model } from '../lib/providers.mjs';
-import { page, serve } from '../lib/site.mjs';
-import { PATIENT } from '../lib/stage.mjs';
-import { user } from '../lib/toolpage.mjs';
+import { page } from '../lib/site.mjs';
+import { MARKUP, RESULT, session } from './session.mjs';
 
-const MARKUP = '<img src=/signal/markup><b>bold</b>';
 const ORDER = {
   type: 'object',
   $defs: {
@@ -54,15 +48,7 @@ const SHOP = page(`
   tool('greet', () => 'Hello, ' + prompt('Who?', 'nobody'));
   fetch('/hold/away').then(() => first.abort()).then(() => fetch('/hold/back')).then(() => offer());`);
 
-async function session(t, html, ...flags) {
-  const me = user(t);
-  const site = await serve(t, { '/': html });
-  const [inspector, { open }] = await Promise.all([startInspector(t, me, site.url(), ...flags), driver(t)]);
-  return { me, site, inspector, open, i: hands(await open(inspector.url)) };
-}
-
 const field = (name) => `#fields [name=${name}]`;
-const RESULT = '#call [data-part=Result] pre';
 
 test('a person tries a page’s tools', async (t) => {
   const { me, site, inspector, open, i } = await session(t, SHOP);
@@ -272,70 +258,4 @@ test('a person tries a page’s tools', async (t) => {
     await i.sees('#connection', /Disconnected/);
     assert.deepEqual(i.tab.errors, []);
   });
-});
-
-test('long lists make only the rows in view, and a chat’s calls join them', async (t) => {
-  const scripted = await model(t, 'openai', ({ step }) =>
-    step ? { text: MARKUP } : { calls: [['t1', {}]] },
-  );
-  const many = page(`
-    for (let n = 0; n < 1000; n++) tool('t' + n, () => n);`);
-  const { inspector, i } = await session(t, many, ...scripted.flags);
-  const isWindowed = async (list) => assert.ok((await i.texts(`${list} .row`)).length < 30);
-
-  await i.sees('#tool-count', ['1,000']);
-  await i.click('#tools .row');
-  await i.press('End');
-  await i.sees('#tools [aria-selected=true][aria-posinset="1000"] .name', ['t999']);
-  await isWindowed('#tools');
-
-  await i.click('#chat-tab');
-  await i.type('#chat-text', 'Try one');
-  await i.press('Enter');
-  await i.sees('#chat-log > *', ['You: Try one', 't1done', `Model: ${MARKUP}`]);
-  await i.click('#chat-log button');
-  await i.sees('#call .scroller > .muted', /^#1 · Chat/);
-
-  const api = client(inspector.url);
-  const call = { page: await i.value('#pages'), tool: 't2', input: '{}' };
-  for (let batch = 0; batch < 909; batch++)
-    await Promise.all(Array.from({ length: 11 }, () => api.ask('run', call)));
-  await i.sees('#call-count', ['10,000']);
-  await isWindowed('#calls');
-  await i.press('Home');
-  await i.ends(10_000, 'done');
-  await i.press('End');
-  await i.ends(1, 'done');
-  await i.type('#call-filter', 'chat');
-  await i.sees('#calls .name', ['t1']);
-  assert.deepEqual(i.tab.errors, []);
-});
-
-test('a person follows an agent across pages, and approves its call', async (t) => {
-  const me = user(t);
-  const site = await serve(t, {
-    '/': page(`tool('pay', () => 'paid', { annotations: { consequentialHint: true } });`),
-    '/empty': page(),
-  });
-  const [agent, { open }] = await Promise.all([me.mcp([site.url(), '--inspect', ...PATIENT]), driver(t)]);
-  const [url] = await eventually(() => runningInspectors(t, me).then((urls) => urls.length && urls));
-  const i = hands(await open(url));
-
-  const paying = agent.call('pay', { sum: 5 });
-  await i.sees('#approval dd', ['pay', site.origin, 'The agent']);
-  assert.match(await i.tab.title(), /^\(1 waiting\)/);
-  await i.answer('approve');
-  await i.ends(1, 'done');
-  await i.sees(RESULT, ['paid']);
-  await paying;
-
-  await agent.use('open', { url: site.url('/empty') });
-  await i.tab.waitForSelector('#pages', { visible: true });
-  await i.tab.focus('#pages');
-  await i.press('ArrowDown');
-  await i.sees('#no-tools strong, #no-tool strong', ['This page has no tools', 'No tool to try']);
-  await i.type('#address', site.url());
-  await i.press('Enter');
-  await i.sees('#tools .name, #tool-about h2', ['pay', 'pay']);
-  assert.deepEqual(i.tab.errors, []);
 });

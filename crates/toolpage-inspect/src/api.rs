@@ -58,6 +58,8 @@ pub(crate) enum Refusal {
     NoSuchTool,
     #[error("That call is no longer kept.")]
     NoSuchCall,
+    #[error("That call has a password, and the page is now at another origin. Use Edit, and type it again.")]
+    OtherOrigin,
     #[error("That question is no longer open.")]
     Settled,
     #[error("This page has no browser.")]
@@ -92,6 +94,30 @@ impl Refusal {
 impl Shared {
     pub(crate) fn page(&self, handle: &str) -> Result<Page, Refusal> {
         self.board.read().page(handle).map(|shown| shown.page.clone()).ok_or(Refusal::NoSuchPage)
+    }
+
+    /// Nobody can see a masked input, so that goes only to the origin that it went to before.
+    fn replay(&self, id: u64) -> Result<u64, Refusal> {
+        let state = self.board.read();
+        let record = state.timeline.get(id).ok_or(Refusal::NoSuchCall)?;
+        let (handle, tool) = (record.page.clone(), record.tool.clone());
+        let (input, only_at) = (record.exact_input(), record.is_masked().then(|| record.url.clone()));
+        drop(state);
+        let (now, origin) =
+            (self.page(&handle)?.url(), |url: &str| parse_web(url).ok().map(|url| url.origin()));
+        if only_at.is_some_and(|url| origin(&url) != origin(&now)) {
+            return Err(Refusal::OtherOrigin);
+        }
+        self.run(&handle, &tool, Input::Json(input.ok_or(Refusal::NoSuchCall)?))
+    }
+
+    /// Starts a call of the person's own, and gives its id.
+    fn run(&self, handle: &str, tool: &str, input: Input) -> Result<u64, Refusal> {
+        let page = self.page(handle)?;
+        // An input that was meant for the site on screen must not reach one that has just replaced it.
+        let shown = self.board.read().page(handle).and_then(|shown| shown.outline.clone());
+        let seen = shown.map_or_else(|| page.outline(), Ok)?;
+        Ok(self.board.claim(&page.start_aside(&seen, tool, input, self.call_options()), Caller::Inspector))
     }
 }
 
@@ -146,14 +172,8 @@ pub(crate) async fn answer(shared: &Arc<Shared>, route: &str, body: &[u8]) -> Re
                 asked.input().map_or_else(|refusal| Some(refusal.to_string()), |input| input.objection(tool));
             answer["problem"] = problem.into();
         }
-        "run" => {
-            let page = page()?;
-            // An input that was meant for the site on screen must not reach one that has just replaced it.
-            let shown = board.read().page(&asked.page).and_then(|shown| shown.outline.clone());
-            let seen = shown.map_or_else(|| page.outline(), Ok)?;
-            let call = page.start_aside(&seen, &asked.tool, asked.input()?, shared.call_options());
-            answer["id"] = board.claim(&call, Caller::Inspector).into();
-        }
+        "run" => answer["id"] = shared.run(&asked.page, &asked.tool, asked.input()?)?.into(),
+        "replay" => answer["id"] = shared.replay(asked.id)?.into(),
         "cancel" => open_call().iter().for_each(|call| call.cancel()),
         "call" => {
             answer = board.read().timeline.get(asked.id).ok_or(Refusal::NoSuchCall)?.describe(asked.id, true)

@@ -9,7 +9,7 @@ use toolpage_host::{Call, Conclusion, Page, Target, Watcher, lock};
 use crate::chat::Transcript;
 use crate::origin::Origin;
 use crate::pages::Shown;
-use crate::record::{Caller, Record};
+use crate::record::Caller;
 use crate::timeline::Timeline;
 
 pub(crate) struct Board {
@@ -72,8 +72,8 @@ impl Watcher for Board {
 
     fn call_started(&self, call: &Call, tool: &str, input: &Value) {
         self.change(|state| {
-            let record = Record::new(call, state.page(call.page().handle()).as_deref(), tool, input);
-            state.timeline.add(call, record);
+            let shown = state.pages.iter().find(|shown| shown.page.handle() == call.page().handle());
+            state.timeline.add(call, shown, tool, input);
         });
     }
 

@@ -9,6 +9,7 @@ mod origin;
 mod pages;
 mod picture;
 mod record;
+mod secrets;
 mod timeline;
 mod updates;
 

@@ -6,11 +6,12 @@ use std::time::{Duration, Instant, SystemTime};
 use serde::Serialize;
 use serde_json::{Value, json};
 use toolpage_core::text::clip;
-use toolpage_core::{Json, Question, QuestionKind, Reply};
+use toolpage_core::{Json, Question, QuestionKind, Reply, Tool};
 use toolpage_host::{Call, Conclusion};
 
 use crate::origin::Origin;
 use crate::pages::Shown;
+use crate::secrets::Secrets;
 
 /// How much of an input, value or error goes into an update, and is kept when memory runs short.
 const PREVIEW_BYTES: usize = 2_000;
@@ -35,7 +36,12 @@ pub(crate) struct Record {
     pub visit: u64,
     pub tool: String,
     pub by: Caller,
+    /// With its passwords masked, as is all else here.
     pub input: String,
+    /// For a replay, where that is not the same.
+    exact_input: Option<String>,
+    /// The tool that it was masked for.
+    definition: Option<Arc<Tool>>,
     /// Once it has ended.
     pub reply: Option<Reply>,
     pub approved_by: Option<String>,
@@ -58,15 +64,19 @@ fn preview(text: &str) -> &str {
 }
 
 impl Record {
-    pub fn new(call: &Call, shown: Option<&Shown>, tool: &str, input: &Value) -> Self {
-        Self {
+    pub fn new(call: &Call, shown: Option<&Shown>, tool: &str, input: &Value, secrets: &mut Secrets) -> Self {
+        let outline = shown.and_then(|shown| shown.outline.as_ref());
+        let mut record = Self {
             page: call.page().handle().to_owned(),
-            url: clip(&call.page().url(), LONGEST_URL).into_owned(),
+            url: clip(&secrets.hide_in_address(&call.page().url()), LONGEST_URL).into_owned(),
             origin: shown.map(|shown| shown.origin.clone()),
             visit: shown.map_or(0, |shown| shown.visit),
             tool: clip(tool, LONGEST_NAME).into_owned(),
             by: Caller::Agent,
-            input: input.to_string(),
+            input: String::new(),
+            exact_input: None,
+            definition: outline
+                .and_then(|outline| outline.tools.iter().find(|each| each.name == tool).cloned()),
             reply: None,
             approved_by: None,
             was_prompted: false,
@@ -78,7 +88,36 @@ impl Record {
             waited: Duration::ZERO,
             ended: None,
             console: Vec::new(),
+        };
+        record.mask(input, secrets);
+        record
+    }
+
+    fn mask(&mut self, input: &Value, secrets: &mut Secrets) {
+        let masked = secrets.mask(input, self.definition.as_deref());
+        self.exact_input = (masked != *input).then(|| input.to_string());
+        self.input = masked.to_string();
+    }
+
+    /// The call may have found a tool that was not on show when it began.
+    pub fn mask_for(&mut self, tool: Option<&Arc<Tool>>, secrets: &mut Secrets) {
+        if tool.is_some()
+            && tool != self.definition.as_ref()
+            && let Some(input) = self.exact_input()
+        {
+            self.definition = tool.cloned();
+            self.mask(&input, secrets);
         }
+    }
+
+    /// What it was called with, unless only the start of that is left.
+    pub fn exact_input(&self) -> Option<Value> {
+        serde_json::from_str(self.exact_input.as_ref().unwrap_or(&self.input)).ok()
+    }
+
+    /// Whether `input` lacks something.
+    pub fn is_masked(&self) -> bool {
+        self.exact_input.is_some()
     }
 
     /// The time that a person takes is not the tool's.
@@ -88,9 +127,10 @@ impl Record {
         self.question = question.map(|question| (question, Instant::now()));
     }
 
-    pub fn end(&mut self, Conclusion { reply, approved_by }: Conclusion<'_>) {
+    pub fn end(&mut self, Conclusion { reply, approved_by }: Conclusion<'_>, secrets: &Secrets) {
         self.ask(None);
-        self.reply = Some(Reply { tools: None, ..reply.clone() });
+        self.definition = None;
+        secrets.hide_in_reply(self.reply.insert(Reply { tools: None, url: None, ..reply.clone() }));
         (self.approved_by, self.ended) = (approved_by.map(str::to_owned), Some(Instant::now()));
     }
 
@@ -114,11 +154,13 @@ impl Record {
 
     /// The bytes that [`Record::shorten`] would free.
     pub fn excess(&self) -> usize {
-        self.texts().into_iter().flatten().map(|text| text.len() - preview(text).len()).sum()
+        let texts = self.texts().into_iter().chain([self.exact_input.as_deref()]);
+        texts.flatten().map(|text| text.len() - preview(text).len()).sum()
     }
 
     pub fn shorten(&mut self) {
         (self.input, self.is_shortened) = (preview(&self.input).to_owned(), true);
+        self.exact_input = self.exact_input.as_deref().map(|exact| preview(exact).to_owned());
         if let Some(reply) = &mut self.reply {
             self.value_start = reply.value.take().map(|value| preview(value.text()).to_owned());
             reply.error = reply.error.as_deref().map(|error| preview(error).to_owned());
@@ -152,7 +194,8 @@ impl Record {
             "approvedBy": self.approved_by,
             "untrusted": reply.is_some_and(|reply| reply.untrusted),
             "console": Value::from_iter(self.console.iter().map(logged)),
-            "cut": self.is_shortened || (!is_whole && self.excess() > 0),
+            "cut": self.is_shortened || (!is_whole && self.texts().iter().flatten().any(|text| text.len() > PREVIEW_BYTES)),
+            "masked": self.is_masked(),
         });
         let says_nothing = |value: &Value| value.is_null() || value == false || *value == json!([]);
         call.as_object_mut().into_iter().for_each(|members| members.retain(|_, value| !says_nothing(value)));

@@ -3,10 +3,13 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::time::Duration;
 
+use serde_json::Value;
 use toolpage_core::limits;
 use toolpage_host::{Call, Conclusion};
 
+use crate::pages::Shown;
 use crate::record::Record;
+use crate::secrets::Secrets;
 
 /// A rejection that nothing handles is reported just after the call that left it has answered.
 const AFTERMATH: Duration = Duration::from_millis(500);
@@ -25,6 +28,7 @@ pub(crate) struct Timeline {
     /// Those that are kept whole although they are long, with the bytes that this takes.
     long: VecDeque<(u64, usize)>,
     long_bytes: usize,
+    secrets: Secrets,
 }
 
 impl Timeline {
@@ -50,9 +54,9 @@ impl Timeline {
         self.changes.range(revision + 1..).map(|(revision, id)| (*revision, *id, &self.records[id].1))
     }
 
-    fn amend(&mut self, id: u64, change: impl FnOnce(&mut Record)) -> Option<u64> {
+    fn amend(&mut self, id: u64, change: impl FnOnce(&mut Record, &mut Secrets)) -> Option<u64> {
         let (revision, record) = self.records.get_mut(&id)?;
-        change(record);
+        change(record, &mut self.secrets);
         self.changes.remove(revision);
         self.revision += 1;
         *revision = self.revision;
@@ -61,14 +65,18 @@ impl Timeline {
     }
 
     pub fn amend_open(&mut self, call: &Call, change: impl FnOnce(&mut Record)) -> Option<u64> {
-        self.amend(self.open.get(call.id())?.0, change)
+        self.amend(self.open.get(call.id())?.0, |record, secrets| {
+            record.mask_for(call.tool(), secrets);
+            change(record);
+        })
     }
 
-    pub fn add(&mut self, call: &Call, record: Record) {
+    pub fn add(&mut self, call: &Call, shown: Option<&Shown>, tool: &str, input: &Value) {
+        let record = Record::new(call, shown, tool, input, &mut self.secrets);
         self.last_id += 1;
         self.open.insert(call.id().to_owned(), (self.last_id, call.clone()));
         self.records.insert(self.last_id, (0, record));
-        self.amend(self.last_id, |_| {});
+        self.amend(self.last_id, |_, _| {});
         let old = self.records.range(..self.oldest()).filter(|(_, (_, record))| record.ended.is_some());
         for (id, revision) in old.map(|(id, (revision, _))| (*id, *revision)).collect::<Vec<_>>() {
             self.records.remove(&id);
@@ -78,7 +86,10 @@ impl Timeline {
 
     pub fn end(&mut self, call: &Call, conclusion: Conclusion<'_>) {
         let Some((id, _)) = self.open.remove(call.id()) else { return };
-        self.last_ended = self.amend(id, |record| record.end(conclusion));
+        self.last_ended = self.amend(id, |record, secrets| {
+            record.mask_for(call.tool(), secrets);
+            record.end(conclusion, secrets);
+        });
         if let Some(bytes @ 1..) = self.get(id).map(Record::excess) {
             self.long.push_back((id, bytes));
             self.long_bytes += bytes;
@@ -103,7 +114,11 @@ impl Timeline {
         }
         ids.retain(|id| self.get(*id).is_some_and(Record::has_room_for_errors));
         for id in ids {
-            self.amend(id, |record| record.note_error(text, is_uncaught));
+            let tool = self.open_call(id).and_then(|call| call.tool().cloned());
+            self.amend(id, |record, secrets| {
+                record.mask_for(tool.as_ref(), secrets);
+                record.note_error(&secrets.hide(text), is_uncaught);
+            });
         }
     }
 }
