@@ -50,6 +50,13 @@ for (const [provider, format] of Object.entries(PROVIDERS)) {
       if (provider === 'gemini') assert.equal(last.turns[1].signature, 'c2lnbmVk');
     });
 
+    test('is asked by its whole name, even one that ends like a reasoning effort', async (t) => {
+      const server = await model(t, provider, () => undefined, 'qwen3-max');
+      const me = user(t);
+      await me.run(...files(me, [asks('Hi')]), ...server.flags);
+      assert.equal(server.asked[0].model, 'qwen3-max');
+    });
+
     test('gets earlier messages as its own history', async (t) => {
       const server = await model(t, provider, () => undefined);
       const me = user(t);
@@ -125,8 +132,9 @@ for (const [provider, format] of Object.entries(PROVIDERS)) {
       assert.match(Mistyped.reason, /ended invalid.*string/);
       assert.match(Refused.reason, provider === 'ollama' ? /not called/ : /refused/);
       assert.deepEqual([Endless.steps.length, Cut.steps[0].calls], [6, []]);
-      const told = server.asked.find(({ prompt, step }) => prompt === 'Unknown' && step).results[0];
-      assert.match(told, /^\[toolpage\] invalid: there is no tool named/);
+      const told = server.asked.find(({ prompt, step }) => prompt === 'Unknown' && step).turns.at(-1);
+      assert.match(told.result, /^\[toolpage\] invalid: there is no tool named/);
+      if (provider === 'anthropic') assert.equal(told.isError, true);
     });
 
     test('stops at once over a bad key or an unknown model', async (t) => {
@@ -176,20 +184,6 @@ for (const [provider, format] of Object.entries(PROVIDERS)) {
     });
   });
 }
-
-test('a name that ends like a reasoning effort is sent whole, and with no other provider’s key', async (t) => {
-  const server = await model(t, 'openai', () => undefined);
-  const me = user(t, { ANTHROPIC_API_KEY: KEY });
-  await me.run(...files(me, [asks('Hi')]), '--model', 'openai:claude-max', '--base-url', server.url('/v1'));
-  assert.deepEqual([server.asked[0].model, server.asked[0].key], ['claude-max', 'none']);
-});
-
-test('Gemini’s malformed call is a failure even where no call is expected', async (t) => {
-  const body = { candidates: [{ finishReason: 'MALFORMED_FUNCTION_CALL' }] };
-  const server = await model(t, 'gemini', () => ({ status: 200, body }));
-  const me = user(t);
-  assert.deepEqual(grades(await me.json(...files(me, [asks('Hi')]), ...server.flags)), ['fail']);
-});
 
 test('wrong usage sends nothing', async (t) => {
   const server = await model(t, 'openai', () => undefined);

@@ -25,12 +25,14 @@ test('each way of asking for a pause is heeded', async (t) => {
     { status: 529, headers: { 'retry-after-ms': '100' } },
     { status: 503, headers: { 'retry-after': new Date(0).toUTCString() } },
     { status: 429, body: { error: { details: [{ retryDelay: '0.2s' }] } } },
+    { status: 429, headers: { 'retry-after': '0.3' } },
     { status: 500 },
+    { status: 409 },
   ];
   const server = await model(t, 'gemini', () => refusals.shift());
   const me = user(t);
   const { code, stderr } = await me.run(...files(me, [asks('Hi')]), ...server.flags);
-  assert.deepEqual([code, stderr.match(/[\d.]+ s/g)], [0, ['0.0 s', '0.1 s', '0.0 s', '0.2 s']]);
+  assert.deepEqual([code, stderr.match(/[\d.]+ s/g)], [0, ['0.0 s', '0.1 s', '0.0 s', '0.2 s', '0.3 s']]);
 });
 
 test('one refusal holds back every case', async (t) => {
@@ -64,6 +66,22 @@ test('waiting ends where it cannot help', async (t) => {
     [{ status: 429, headers: { 'retry-after': '0' } }, 9, /Try later/],
     [{ status: 429, headers: { 'retry-after': '86400' } }, 1, /Try later/],
     [{ status: 429, body: { error: { code: 'insufficient_quota' } } }, 1, /quota/],
+    [{ status: 429, headers: { 'x-should-retry': 'false' } }, 1, /Try later/],
+    [
+      { status: 400, body: { error: { message: 'You have reached your specified API usage limits.' } } },
+      1,
+      /quota/,
+    ],
+    [
+      {
+        status: 429,
+        body: {
+          error: { details: [{ violations: [{ quotaId: 'GenerateRequestsPerDayPerProjectPerModel' }] }] },
+        },
+      },
+      1,
+      /quota/,
+    ],
   ]) {
     const server = await model(t, 'openai', () => answer);
     const me = user(t);

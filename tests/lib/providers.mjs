@@ -2,6 +2,7 @@
 //
 // `read` gives `{model, key, system, tools, turns}`. A turn is `{user}`, `{model, calls}` or `{result}`.
 // `write` takes `{text, calls: [[name, arguments]], stop}`, where `stop` is `length` or `refusal`.
+// Each format has the key and the model in its own place, so `read` also gets the headers and the path.
 import assert from 'node:assert/strict';
 import { serve } from './site.mjs';
 
@@ -56,7 +57,7 @@ const functions = (tools = []) =>
   });
 
 const openai = {
-  path: '/v1/chat/completions',
+  path: () => '/v1/chat/completions',
   variables: ['OPENAI_API_KEY', 'OPENAI_BASE_URL'],
   error: (message, code) => ({ error: { message, type: 'invalid_request_error', param: null, code } }),
   read(body, headers) {
@@ -64,7 +65,8 @@ const openai = {
     assert.notDeepEqual(body.tools, []);
     const [system, ...messages] = body.messages;
     assert.equal(system.role, 'system');
-    const turns = messages.map(({ role, content, tool_calls = [], tool_call_id }) => {
+    const turns = messages.map(({ role, content, tool_calls = [], tool_call_id, ...others }) => {
+      only(others, 'reasoning_content');
       if (role === 'user') return { user: content };
       if (role === 'tool') return { result: content, id: tool_call_id ?? assert.fail('no tool_call_id') };
       assert.equal(role, 'assistant');
@@ -73,12 +75,13 @@ const openai = {
         name: it.name,
         input: JSON.parse(it.arguments),
       }));
-      return { model: content ?? '', calls };
+      return { model: content ?? '', calls, ...others };
     });
     const key = headers.authorization?.replace('Bearer ', '');
-    return { model: body.model, key, system: system.content, tools: functions(body.tools), turns };
+    const account = [headers['openai-organization'], headers['openai-project']];
+    return { model: body.model, key, account, system: system.content, tools: functions(body.tools), turns };
   },
-  write({ text, calls, stop }) {
+  write({ text, calls, stop, more }) {
     const tool_calls = calls.map(([name, input]) => ({
       id: `call_${serial++}`,
       type: 'function',
@@ -86,7 +89,7 @@ const openai = {
     }));
     const words =
       stop === 'refusal' ? { content: null, refusal: text } : { content: text || null, refusal: null };
-    const message = { role: 'assistant', ...words, ...(calls.length && { tool_calls }) };
+    const message = { role: 'assistant', ...words, ...more, ...(calls.length && { tool_calls }) };
     const finish_reason = stop === 'length' ? stop : calls.length ? 'tool_calls' : 'stop';
     const usage = { prompt_tokens: 100, completion_tokens: 10, total_tokens: 110 };
     return { object: 'chat.completion', choices: [{ index: 0, message, finish_reason }], usage };
@@ -94,22 +97,28 @@ const openai = {
 };
 
 const anthropic = {
-  path: '/v1/messages',
+  path: () => '/v1/messages',
   variables: ['ANTHROPIC_API_KEY', 'ANTHROPIC_BASE_URL'],
   error: (message, type = 'invalid_request_error') => ({ type: 'error', error: { type, message } }),
   read(body, headers) {
     only(body, 'model', 'messages', 'tools', 'stream', 'system', 'max_tokens');
-    assert.ok(body.max_tokens > 0 && headers['anthropic-version'] && body.messages[0].role === 'user');
+    assert.ok(body.max_tokens > 0 && body.max_tokens <= 21_333, 'an answer so long has to be streamed');
+    assert.ok(headers['anthropic-version'] && body.messages[0].role === 'user');
     const turns = body.messages.flatMap(({ role, content }, index) => {
       const blocks = typeof content === 'string' ? [{ type: 'text', text: content }] : content;
       const of = (type) => blocks.filter((block) => block.type === type);
       assert.ok(blocks.length && of('text').every(({ text }) => text.trim()), 'empty content');
       const text = of('text').map((block) => block.text);
       if (role === 'user') {
-        const results = of('tool_result').map((block) => ({ result: block.content, id: block.tool_use_id }));
+        const results = of('tool_result').map((block) => ({
+          result: block.content,
+          id: block.tool_use_id,
+          isError: block.is_error,
+        }));
         assert.ok(!results.length || body.messages[index - 1].role === 'assistant', 'results are split');
         return [...results, ...text.map((user) => ({ user }))];
       }
+      assert.notEqual(blocks.at(-1).type, 'thinking', 'a turn ends in thought');
       const calls = of('tool_use').map(({ id, name, input }) => ({ id, name, input }));
       for (const { id } of calls) assert.match(id, /^[\w-]+$/);
       if (calls[0]?.id.startsWith('toolu_'))
@@ -137,10 +146,12 @@ const anthropic = {
 };
 
 const gemini = {
-  path: '/v1beta/models/scripted-1:generateContent',
+  path: (name) => `/v1beta/models/${name}:generateContent`,
   variables: ['GEMINI_API_KEY', 'GOOGLE_GEMINI_BASE_URL'],
-  error: (message, reason) => ({ error: { message, status: 'INVALID_ARGUMENT', details: [{ reason }] } }),
-  read(body, headers) {
+  error: (message, reason) => ({
+    error: { code: 400, message, status: 'INVALID_ARGUMENT', details: [{ reason }] },
+  }),
+  read(body, headers, path) {
     only(body, 'contents', 'tools', 'systemInstruction');
     const turns = body.contents.flatMap(({ role, parts }, index) => {
       assert.ok(parts.length, 'no parts');
@@ -167,12 +178,12 @@ const gemini = {
       }));
     });
     const system = body.systemInstruction.parts[0].text;
-    return { model: 'scripted-1', key: headers['x-goog-api-key'], system, tools, turns };
+    return { model: /([^/]+):/.exec(path)[1], key: headers['x-goog-api-key'], system, tools, turns };
   },
   write({ text, calls, stop }) {
     if (stop === 'refusal') return { promptFeedback: { blockReason: 'SAFETY' } };
     const parts = calls.map(([name, args], index) => ({
-      functionCall: { name, args },
+      functionCall: { id: `id${serial++}`, name, args },
       ...(index === 0 && { thoughtSignature: 'c2lnbmVk' }),
     }));
     const content = { role: 'model', parts: text ? [{ text }, ...parts] : parts };
@@ -184,7 +195,7 @@ const gemini = {
 };
 
 const ollama = {
-  path: '/api/chat',
+  path: () => '/api/chat',
   variables: ['OLLAMA_API_KEY', 'OLLAMA_HOST'],
   error: (error) => ({ error }),
   read(body, headers) {
@@ -222,13 +233,14 @@ export const PROVIDERS = { openai, anthropic, gemini, ollama };
  * request, with the user's last words as `prompt` and the `results` and the `step` since. It returns what
  * `write` takes, or `{status, headers, body}`.
  */
-export async function model(t, provider, script) {
+export async function model(t, provider, script, name = 'scripted-1') {
   const format = PROVIDERS[provider];
+  const path = format.path(name);
   const [asked, faults] = [[], []];
   async function answer({ body, headers, url }) {
     try {
-      assert.deepEqual([url, headers['content-type']], [format.path, 'application/json']);
-      const request = format.read(JSON.parse(body), headers);
+      assert.deepEqual([url, headers['content-type']], [path, 'application/json']);
+      const request = format.read(JSON.parse(body), headers, url);
       checkRequest(request);
       const last = request.turns.findLastIndex((turn) => 'user' in turn);
       const since = request.turns.slice(last + 1);
@@ -244,7 +256,7 @@ export async function model(t, provider, script) {
     }
   }
   const site = await serve(t, {
-    async [format.path](request, response) {
+    async [path](request, response) {
       const { status, headers, body = {} } = await answer(request);
       response
         .writeHead(status, { 'content-type': 'application/json', ...headers })
@@ -252,5 +264,5 @@ export async function model(t, provider, script) {
     },
   });
   t.after(() => assert.deepEqual(faults, []));
-  return { ...site, asked, flags: ['--model', `${provider}:scripted-1`, '--base-url', site.origin] };
+  return { ...site, asked, flags: ['--model', `${provider}:${name}`, '--base-url', site.origin] };
 }

@@ -30,9 +30,7 @@ pub enum Event<'a> {
     Paused(Duration),
     /// The model has answered.
     Answered(&'a Answer),
-    /// One of the answer's calls starts.
-    Calling(&'a Request),
-    /// It has ended.
+    /// One of the answer's calls has ended.
     Called(&'a Request, &'a Reply),
 }
 
@@ -102,7 +100,6 @@ impl Agent<'_> {
             // Calls that were asked for together run in turn, so that the page ends up the same every time.
             let mut has_left = false;
             for request in &answer.calls {
-                tell(Event::Calling(request));
                 let reply = if has_left {
                     Reply::ended(Outcome::Invalid, "the page has moved to another origin, with other tools.")
                 } else if request.arguments.is_object() {
@@ -111,7 +108,8 @@ impl Agent<'_> {
                     Reply::ended(Outcome::Invalid, "the arguments are not a JSON object.")
                 };
                 has_left |= leaves(&reply, &tools);
-                conversation.tool_returned(&request.tool, telling::told(&reply, self.max_result));
+                let is_error = !matches!(reply.outcome, Outcome::Done | Outcome::Pending);
+                conversation.tool_returned(&request.tool, telling::told(&reply, self.max_result), is_error);
                 tell(Event::Called(request, &reply));
             }
         }

@@ -93,7 +93,8 @@ impl<'a> Evaluation<'a> {
                 Message::Call { name, arguments } => conversation.model_called(name, arguments.clone()),
                 Message::Response { name, value } => {
                     let text = value.as_str().filter(|text| !text.trim().is_empty());
-                    conversation.tool_returned(name, text.map_or_else(|| value.to_string(), str::to_owned));
+                    let text = text.map_or_else(|| value.to_string(), str::to_owned);
+                    conversation.tool_returned(name, text, false);
                 }
             }
         }

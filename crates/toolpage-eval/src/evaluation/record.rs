@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::Value;
+use toolpage_core::names::own_name;
 use toolpage_core::text::clip;
 use toolpage_core::{Outcome, Reply, Tools};
 
@@ -130,7 +131,7 @@ impl<'a> Recorder<'a> {
                 tokens: answer.tokens,
             }),
             Event::Called(request, reply) => self.called(request, reply),
-            Event::Calling(_) | Event::Paused(_) => {}
+            Event::Paused(_) => {}
         }
     }
 
@@ -142,7 +143,7 @@ impl<'a> Recorder<'a> {
             step.calls.push(CallRecord { tool, arguments: kept(arguments), outcome, result: kept(&result) });
         }
         // Suites know nothing of frame suffixes, but a frame's tool must not pass for the page's own.
-        let bare = tool.split('~').next().unwrap_or_default();
+        let bare = own_name(tool);
         let keeps_suffix = self.tools.1.iter().any(|known| known.name == bare)
             || self.case.calls().iter().any(|call| call.name == *tool);
         let name = if keeps_suffix { tool } else { bare }.to_owned();

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::{Value, json};
+use toolpage_core::names::own_name;
 use toolpage_core::text::{clip, quote};
 use toolpage_core::{Annotations, Json, Kind, Outcome, Reply, Tool, Tools};
 use toolpage_host::Error;
@@ -84,8 +85,7 @@ impl Toolbox for Opened<'_> {
     }
 
     async fn call(&mut self, tool: &str, input: &Value) -> Reply {
-        let is_for_it =
-            |call: &&ExpectedCall| call.name == tool || tool.split('~').next() == Some(&call.name);
+        let is_for_it = |call: &&ExpectedCall| call.name == tool || call.name == own_name(tool);
         let place = self.unused.iter().position(is_for_it);
         let expected = place.map(|place| self.unused[place]);
         let reply = match &mut self.source {

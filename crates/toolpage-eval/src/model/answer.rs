@@ -2,7 +2,7 @@
 
 use std::ops::AddAssign;
 
-use genai::chat::{ChatResponse, ContentPart, StopReason, ToolCall};
+use genai::chat::{ChatResponse, ContentPart, StopReason, ToolCall, Usage};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -65,36 +65,68 @@ pub(super) struct Received {
     tokens: Tokens,
 }
 
+/// The provider broke the answer off for a reason of its own, so what came says nothing of the model.
+const BROKEN_OFF: [&str; 5] =
+    ["OTHER", "MISSING_THOUGHT_SIGNATURE", "TOO_MANY_TOOL_CALLS", "pause_turn", "error"];
+
 fn flaw(reason: &StopReason) -> Option<Flaw> {
-    match reason {
-        StopReason::MaxTokens(_) => Some(Flaw::CutOff),
-        StopReason::ContentFilter(_) => Some(Flaw::Refused),
-        _ => ["MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL"]
-            .contains(&reason.raw())
-            .then_some(Flaw::Garbled),
+    match (reason, reason.raw()) {
+        (StopReason::MaxTokens(_), _) | (_, "CONTINUATION") => Some(Flaw::CutOff),
+        (StopReason::ContentFilter(_), _) => Some(Flaw::Refused),
+        (_, "MALFORMED_FUNCTION_CALL" | "UNEXPECTED_TOOL_CALL" | "schema_enforcement_failed") => {
+            Some(Flaw::Garbled)
+        }
+        _ => None,
+    }
+}
+
+/// Whether a part is words or a call, rather than reasoning or blank text.
+pub(super) fn is_said(part: &ContentPart) -> bool {
+    part.as_tool_call().is_some() || part.as_text().is_some_and(|text| !text.trim().is_empty())
+}
+
+/// A response that holds no answer. It must not pass for a model that chose to call nothing.
+pub(super) struct NoAnswer {
+    pub body: Value,
+    pub stop_reason: Option<String>,
+}
+
+impl Tokens {
+    fn of(usage: &Usage) -> Self {
+        let count = |tokens: Option<i32>| tokens.and_then(|tokens| tokens.try_into().ok()).unwrap_or(0);
+        // Gemini has no count of output for an answer that was all thought.
+        let reasoning = || usage.completion_tokens_details.as_ref()?.reasoning_tokens;
+        Self { input: count(usage.prompt_tokens), output: count(usage.completion_tokens.or_else(reasoning)) }
     }
 }
 
 impl Received {
-    /// Fails with the body, if that holds no answer. It must not pass for a model that chose to call nothing.
-    pub fn read(response: ChatResponse) -> Result<Self, Value> {
-        let ChatResponse { content, reasoning_content, stop_reason, usage, captured_raw_body, .. } = response;
+    pub fn read(response: ChatResponse) -> Result<Self, NoAnswer> {
+        let ChatResponse { content, stop_reason, usage, captured_raw_body, .. } = response;
         let body = captured_raw_body.unwrap_or_default();
+        let in_message = |key| body["choices"][0]["message"][key].as_str().filter(|text| !text.is_empty());
         let mut flaw = stop_reason.as_ref().and_then(flaw);
-        let reasoning = reasoning_content.filter(|_| !content.contains_reasoning_content());
-        let has_ended = flaw.is_some() || matches!(stop_reason, Some(StopReason::Completed(_)));
         let mut parts = content.into_parts();
-        if let Some(refusal) = body["choices"][0]["message"]["refusal"].as_str().filter(|it| !it.is_empty()) {
+        if let Some(refusal) = in_message("refusal") {
             parts.push(refusal.into());
             flaw = Some(Flaw::Refused);
         }
-        if parts.is_empty() && !has_ended {
-            return Err(body);
+        let has_ended = flaw.is_some() || matches!(stop_reason, Some(StopReason::Completed(_)));
+        let stop_reason = stop_reason.map(|reason| reason.raw().to_owned());
+        let is_broken_off = stop_reason.as_deref().is_some_and(|reason| BROKEN_OFF.contains(&reason));
+        if is_broken_off || !(has_ended || parts.iter().any(is_said)) {
+            return Err(NoAnswer { body, stop_reason });
         }
-        parts.extend(reasoning.map(ContentPart::ReasoningContent));
-        let count = |tokens: Option<i32>| tokens.and_then(|tokens| tokens.try_into().ok()).unwrap_or(0);
-        let tokens = Tokens { input: count(usage.prompt_tokens), output: count(usage.completion_tokens) };
-        Ok(Self { parts, flaw, tokens })
+        // Servers that send this field want it back, and some that call it `reasoning` refuse it.
+        parts.extend(
+            in_message("reasoning_content").map(|text| ContentPart::ReasoningContent(text.to_owned())),
+        );
+        Ok(Self { parts, flaw, tokens: Tokens::of(&usage) })
+    }
+
+    /// The provider could not read the call that the model made, and has told of nothing else.
+    pub fn garbled() -> Self {
+        Self { parts: Vec::new(), flaw: Some(Flaw::Garbled), tokens: Tokens::default() }
     }
 
     /// Reads what `genai` gives up on: a prompt that Gemini blocked, or a chat completion with a call

@@ -9,6 +9,7 @@ use toolpage_core::Tool;
 use toolpage_core::portable::{Portable, describe, plain_name, portable};
 
 use super::Model;
+use super::answer::is_said;
 use super::provider::Provider;
 
 const LONGEST_NAME: usize = 64;
@@ -19,12 +20,18 @@ const RESERVED: [&str; 5] =
 const UNSIGNED: &str = "skip_thought_signature_validator";
 const NO_RESULT: &str = "No result was recorded.";
 
+/// What a model is told of a call.
+struct ToolResult {
+    text: String,
+    is_error: bool,
+}
+
 /// One conversation with one model. Tools go by the page's names here, whatever the provider is told.
 pub struct Conversation {
     instructions: String,
     messages: Vec<ChatMessage>,
     /// The calls of the model's last turn, each with its result once there is one.
-    open: Vec<(ToolCall, Option<String>)>,
+    open: Vec<(ToolCall, Option<ToolResult>)>,
     aliases: HashMap<String, String>,
     originals: HashMap<String, String>,
     calls: usize,
@@ -72,14 +79,15 @@ impl Conversation {
     }
 
     /// Gives the result of the first call of `tool` that has none yet.
-    pub fn tool_returned(&mut self, tool: &str, text: String) {
+    pub fn tool_returned(&mut self, tool: &str, text: String, is_error: bool) {
         let alias = self.alias(tool);
-        let waits = |(call, result): &(ToolCall, Option<String>)| call.fn_name == alias && result.is_none();
-        if !self.open.iter().any(waits) {
+        let waiting = self.open.iter().position(|(call, result)| call.fn_name == alias && result.is_none());
+        let index = waiting.unwrap_or_else(|| {
             // No provider takes a result without its call.
             self.model_called(tool, json!({}));
-        }
-        self.open.iter_mut().filter(|open| waits(open)).take(1).for_each(|open| open.1 = Some(text.clone()));
+            self.open.len() - 1
+        });
+        self.open[index].1 = Some(ToolResult { text, is_error });
     }
 
     /// The model's turn that is being written, which a result or the user's words would have ended.
@@ -111,14 +119,20 @@ impl Conversation {
 
     /// Every call needs a result right after its turn, in the order of the calls.
     fn close_calls(&mut self) {
-        let results = self.open.drain(..).map(|(call, result)| {
-            ToolResponse::from_tool_call(&call, result.unwrap_or_else(|| NO_RESULT.to_owned()))
+        let results = self.open.drain(..).map(|(call, result)| match result {
+            // `genai` has no way to mark an error.
+            Some(ToolResult { text, is_error: true }) if self.provider == Provider::Anthropic => {
+                let block = json!({"type": "tool_result", "tool_use_id": call.call_id, "content": text, "is_error": true});
+                ContentPart::from_custom(block, None)
+            }
+            Some(ToolResult { text, .. }) => ToolResponse::from_tool_call(&call, text).into(),
+            None => ToolResponse::from_tool_call(&call, NO_RESULT).into(),
         });
         if self.provider == Provider::Ollama {
             // `genai` keeps only the last result of a message there.
-            self.messages.extend(results.map(ChatMessage::from));
+            self.messages.extend(results.map(|result| ChatMessage::tool(vec![result])));
         } else if results.len() > 0 {
-            self.messages.push(results.collect::<Vec<_>>().into());
+            self.messages.push(ChatMessage::tool(results.collect::<MessageContent>()));
         }
     }
 
@@ -130,7 +144,8 @@ impl Conversation {
             other => Some(other),
         };
         let content: MessageContent = parts.into_iter().filter_map(fit).collect();
-        self.messages.extend((!content.is_empty()).then(|| ChatMessage::assistant(content)));
+        // Anthropic refuses a turn that is empty, or only thought.
+        self.messages.extend(content.iter().any(is_said).then(|| ChatMessage::assistant(content)));
     }
 
     fn alias(&mut self, tool: &str) -> String {

@@ -4,6 +4,7 @@ mod answer;
 mod conversation;
 mod error;
 mod key;
+mod options;
 mod pace;
 mod provider;
 mod setback;
@@ -11,7 +12,7 @@ mod setback;
 use std::sync::Arc;
 use std::time::Duration;
 
-use genai::chat::{ChatOptions, ChatRequest, ReasoningEffort};
+use genai::chat::{ChatOptions, ChatRequest};
 use genai::resolver::{AuthData, Endpoint};
 use genai::{Client, ModelIden, ServiceTarget};
 use reqwest::redirect;
@@ -24,7 +25,7 @@ pub use conversation::Conversation;
 pub use error::{ModelError, SetupError};
 pub use provider::ModelName;
 
-use answer::Received;
+use answer::{NoAnswer, Received};
 use key::Key;
 use pace::Pace;
 use provider::Provider;
@@ -89,15 +90,7 @@ impl Model {
             http.connect_timeout(CONNECTING).timeout(timeout).build().map_err(|error| failed(&error))?;
         let client = Client::builder().with_reqwest(http).build().map_err(|error| failed(&error))?;
 
-        let mut options = ChatOptions::default().with_capture_raw_body(true);
-        match (provider, &key) {
-            // This sends nothing, and stops `genai` from taking the end of a name like `qwen3-max` for an effort.
-            (Provider::OpenAi, _) => options.reasoning_effort = Some(ReasoningEffort::Budget(0)),
-            (Provider::Ollama, Some(key)) => {
-                options.extra_headers = Some(("Authorization", format!("Bearer {key}")).into());
-            }
-            _ => {}
-        }
+        let options = options::for_model(&name, key.as_deref());
         // With a whole target, `genai` neither guesses a provider nor looks for a key of its own.
         let target = ServiceTarget {
             endpoint: Endpoint::from_owned(url.as_str()),
@@ -150,10 +143,12 @@ impl Model {
 
     async fn send(&self, request: ChatRequest) -> Result<Received, Setback> {
         match self.client.exec_chat(self.target.clone(), request, Some(&self.options)).await {
-            Ok(response) => Received::read(response).map_err(|body| self.unusable_body(&body)),
+            Ok(response) => Received::read(response).map_err(|empty| self.no_answer(&empty)),
             Err(genai::Error::ChatResponseGeneration { response_body, .. }) => {
-                Received::salvage(&response_body).ok_or_else(|| self.unusable_body(&response_body))
+                Received::salvage(&response_body)
+                    .ok_or_else(|| self.no_answer(&NoAnswer { body: *response_body, stop_reason: None }))
             }
+            Err(error) if setback::is_garbled_call(&error) => Ok(Received::garbled()),
             Err(error) => Err(self.setback(error)),
         }
     }

@@ -94,7 +94,8 @@ impl Provider {
     /// Reads an address as the provider's own clients do, with the API's version or without.
     pub fn base_url(self, address: &str) -> Option<Url> {
         let mut url = if self == Self::Ollama && !address.contains("://") {
-            let mut url = Url::parse(&format!("http://{address}")).ok()?;
+            let host = if address.starts_with(':') { "127.0.0.1" } else { "" };
+            let mut url = Url::parse(&format!("http://{host}{address}")).ok()?;
             url.set_port(url.port().or((!address.ends_with(":80")).then_some(OLLAMA_PORT))).ok()?;
             url
         } else {
@@ -134,6 +135,7 @@ mod tests {
         check("anthropic:m", "https://a.test/v1/", Some("https://a.test/v1/"));
         check("google:m", "https://a.test", Some("https://a.test/v1beta/"));
         check("ollama:m:8b", "box", Some("http://box:11434/"));
+        check("ollama:m", ":8080", Some("http://127.0.0.1:8080/"));
         check("ollama:m", "http://localhost:1/v1", Some("http://localhost:1/"));
     }
 
