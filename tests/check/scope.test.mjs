@@ -39,6 +39,19 @@ test('a folder: every page, with findings at the lines of its files', async (t) 
   assert.deepEqual([code, pages], [1, 3]);
 });
 
+test('a folder’s stubs that lead out of it are not failed pages', async (t) => {
+  const [me, other] = [user(t), await serve(t)];
+  const refresh = (url) => `<meta http-equiv="refresh" content="0;url=${url}">`;
+  write(path.join(me.dir, 'docs'), {
+    'index.html': refresh('../sibling/'),
+    'by-script.html': '<script>location.replace("../sibling/page.html")</script>',
+    'elsewhere.html': refresh(other.url()),
+    'page.html': page(`tool('a', () => 1)`),
+  });
+  const { findings, tools } = await me.json('check', 'docs', '--select', 'unchecked-page');
+  assert.deepEqual([findings, tools, other.requests], [[], 1, []]);
+});
+
 test('a crawl keeps to its origin and to pages, survives bad ones, and calls no tool', async (t) => {
   const other = await serve(t);
   const site = await serve(t, {

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use toolpage_core::Tool;
-use toolpage_host::{Discovery, Headers};
-use url::{Host, Url};
+use toolpage_host::{Discovery, FrameAudit};
 
 use crate::probed::Probe;
 use crate::seen::Seen;
@@ -43,21 +42,11 @@ pub struct PageEvidence {
     pub frames: Vec<FrameEvidence>,
 }
 
-/// One frame of a page. All but what was `seen` comes from the browser.
-#[derive(Debug, Clone, Default)]
+/// One frame of a page.
+#[derive(Debug, Clone)]
 pub struct FrameEvidence {
-    /// Its address.
-    pub url: String,
-    /// Its origin.
-    pub origin: String,
-    /// It is the page itself.
-    pub is_top: bool,
-    /// Permissions Policy keeps it from having tools.
-    pub is_denied: bool,
-    /// How it was served.
-    pub headers: Headers,
-    /// The names of its own among the page's tools.
-    pub tools: Vec<String>,
+    /// What the browser says of it. Its `claim` has become `seen`.
+    pub audit: FrameAudit,
     /// What it says of itself.
     pub seen: Seen,
 }
@@ -97,15 +86,5 @@ impl Evidence {
     pub fn of_page(page: PageEvidence) -> Self {
         let time = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         Self { pages: vec![page], time, ..Self::default() }
-    }
-}
-
-/// Whether `url` is on this machine, and so is a site under development.
-pub(crate) fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => true,
     }
 }

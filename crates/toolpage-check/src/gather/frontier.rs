@@ -3,12 +3,12 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::time::Duration;
 
-use html5gum::{Token, Tokenizer};
+use toolpage_core::address::names_loopback;
 use toolpage_host::Tour;
 use url::{Position, Url};
 
 use super::robots::Robots;
-use crate::evidence::is_loopback;
+use super::sitemap::read_sitemap;
 
 const MOST_SITEMAPS: usize = 20;
 const LARGEST_SITEMAP: usize = 50 << 20;
@@ -52,32 +52,6 @@ pub fn canonical(url: &Url) -> Url {
         url.set_path(&folder);
     }
     url
-}
-
-/// The addresses in a sitemap, and whether they are those of further sitemaps.
-fn read_sitemap(xml: &[u8]) -> (Vec<String>, bool) {
-    let (mut found, mut is_index, mut in_location) = (Vec::new(), false, false);
-    for token in Tokenizer::new(xml).flatten() {
-        match token {
-            Token::StartTag(tag) => {
-                is_index |= tag.name.as_slice() == b"sitemapindex";
-                in_location = tag.name.as_slice() == b"loc";
-            }
-            // HTML takes a CDATA section for a comment.
-            Token::String(text) | Token::Comment(text) if in_location => {
-                found.push(
-                    String::from_utf8_lossy(&text)
-                        .trim()
-                        .trim_start_matches("[CDATA[")
-                        .trim_end_matches("]]")
-                        .to_owned(),
-                );
-            }
-            Token::EndTag(_) => in_location = false,
-            _ => {}
-        }
-    }
-    (found, is_index)
 }
 
 impl Frontier {
@@ -139,7 +113,7 @@ impl Frontier {
         let robots = Robots::read(&encoding_rs::UTF_8.decode(&text).0);
         let usual = ["/sitemap.xml", "sitemap.xml"].map(str::to_owned);
         let mut waiting: VecDeque<_> = robots.sitemaps.iter().cloned().chain(usual).collect();
-        if !is_loopback(first) {
+        if !names_loopback(first) {
             self.robots = robots;
         }
         let (mut read, mut pages) = (HashSet::new(), Vec::new());

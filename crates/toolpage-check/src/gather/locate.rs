@@ -33,7 +33,7 @@ pub fn own_call(stack: &[Place]) -> Option<Place> {
 impl Library<'_> {
     /// Makes the places in `frame` more exact. Its tools may be defined in one of the `manifests`.
     pub(super) async fn locate(&self, frame: &mut FrameEvidence, manifests: &[String]) {
-        let FrameEvidence { url, seen, .. } = frame;
+        let (url, seen) = (&frame.audit.url, &mut frame.seen);
         let mut files: Vec<&str> = manifests.iter().chain(&seen.scripts).map(String::as_str).collect();
         files.push(url);
         for registration in &mut seen.registrations {

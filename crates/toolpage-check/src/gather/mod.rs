@@ -7,6 +7,7 @@ mod page;
 mod probe;
 mod robots;
 mod round;
+mod sitemap;
 mod source;
 mod sources;
 mod visit;

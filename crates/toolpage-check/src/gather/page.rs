@@ -19,23 +19,22 @@ fn whole_file(url: &str) -> Place {
 }
 
 impl FrameEvidence {
-    fn read(audit: FrameAudit) -> Option<Self> {
-        let FrameAudit { url, origin, is_top, is_denied, headers, tools, claim } = audit;
-        let mut seen: Seen = parse_lossy(&claim?).ok()?;
-        let or_frame = |place: Option<Place>| place.unwrap_or_else(|| whole_file(&url));
+    fn read(mut audit: FrameAudit) -> Option<Self> {
+        let mut seen: Seen = parse_lossy(&audit.claim.take()?).ok()?;
+        let or_frame = |place: Option<Place>| place.unwrap_or_else(|| whole_file(&audit.url));
         seen.registrations.iter_mut().for_each(|each| each.place = or_frame(own_call(&each.stack)));
         seen.shapes
             .iter_mut()
             .chain(&mut seen.listeners)
             .for_each(|each| each.place = or_frame(own_call(&each.stack)));
-        seen.forms.iter_mut().for_each(|form| form.locator.place = whole_file(&url));
-        Some(Self { url, origin, is_top, is_denied, headers, tools, seen })
+        seen.forms.iter_mut().for_each(|form| form.locator.place = whole_file(&audit.url));
+        Some(Self { audit, seen })
     }
 
     fn manifests(&self) -> Vec<String> {
         let linked = self.seen.relations.iter().filter(|(rel, _)| leads_to_manifest(rel));
-        let in_header = self.headers.link.iter().flat_map(|header| header_links(header));
-        let resolve = |href: &str| Some(Url::parse(&self.url).ok()?.join(href).ok()?.into());
+        let in_header = self.audit.headers.link.iter().flat_map(|header| header_links(header));
+        let resolve = |href: &str| Some(Url::parse(&self.audit.url).ok()?.join(href).ok()?.into());
         linked.map(|(_, href)| &**href).chain(in_header).filter_map(resolve).collect()
     }
 }
@@ -47,8 +46,8 @@ impl PageEvidence {
     pub async fn of(page: &Page, timing: Timing) -> Option<Self> {
         let audits = page.audit(AuditStep::Report, timing).await;
         let frames: Vec<_> = audits.into_iter().filter_map(FrameEvidence::read).collect();
-        let top = frames.first().filter(|frame| frame.is_top)?;
-        let url = top.url.clone();
+        let top = frames.first().filter(|frame| frame.audit.is_top)?;
+        let url = top.audit.url.clone();
         let registered = |tool| Registered { tool, place: whole_file(&url) };
         let tools = page.current_tools().iter().cloned().map(registered).collect();
         let mut evidence = Self { tools, manifests: top.manifests(), url, frames };
@@ -66,7 +65,7 @@ impl PageEvidence {
 
     fn place_tools(&mut self) {
         let mut places = HashMap::new();
-        for FrameEvidence { seen, tools, .. } in &self.frames {
+        for FrameEvidence { audit, seen } in &self.frames {
             let accepted = seen.registrations.iter().filter(|each| each.refusal.is_none());
             let scripts = accepted.map(|each| ((&*each.name, false), &each.place));
             // Of two forms with one name, the first is the tool.
@@ -76,7 +75,7 @@ impl PageEvidence {
                 .rev()
                 .filter_map(|form| Some(((form.name.as_deref()?, true), &form.locator.place)));
             let own: HashMap<_, _> = scripts.chain(forms).collect();
-            for (name, is_form) in tools.iter().flat_map(|name| [(&**name, false), (&**name, true)]) {
+            for (name, is_form) in audit.tools.iter().flat_map(|name| [(&**name, false), (&**name, true)]) {
                 places.extend(own.get(&(own_name(name), is_form)).map(|place| ((name, is_form), *place)));
             }
         }

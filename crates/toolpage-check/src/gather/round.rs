@@ -4,14 +4,14 @@ use std::collections::{HashMap, HashSet};
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
-use toolpage_core::address::origin_of;
+use toolpage_core::address::{names_loopback, origin_of};
 use toolpage_host::{Error, LoadFailure, Tour};
 use url::Url;
 
 use super::frontier::{Frontier, canonical};
 use super::visit::Visitor;
 use super::{Library, Plan, Scope, VisitError};
-use crate::evidence::{Evidence, FailedPage, PageEvidence, is_loopback};
+use crate::evidence::{Evidence, FailedPage, PageEvidence};
 
 /// What another's server gets at once. One on this machine gets two tabs a core, within these bounds.
 const FEWEST_TABS: usize = 4;
@@ -19,7 +19,7 @@ const MOST_TABS: usize = 12;
 
 fn tabs_for(site: &Url) -> usize {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    if is_loopback(site) { (2 * cores).clamp(FEWEST_TABS, MOST_TABS) } else { FEWEST_TABS }
+    if names_loopback(site) { (2 * cores).clamp(FEWEST_TABS, MOST_TABS) } else { FEWEST_TABS }
 }
 
 /// Also gives whether there were more pages than the plan allows.
@@ -75,9 +75,15 @@ pub async fn visit_all(
                     evidence.pages.push(page);
                 }
             }
-            Err(error) if error.is_no_page() && done > 0 => {}
             Err(error) => {
-                evidence.failures.push(FailedPage::new(&url, &error, linked_from.get(url.as_str()).cloned()));
+                // A file that only sends its reader out of the folder has nothing to check.
+                if !(error.is_no_page() || (is_folder && error.is_missing_other_than(&url))) {
+                    evidence.failures.push(FailedPage::new(
+                        &url,
+                        &error,
+                        linked_from.get(url.as_str()).cloned(),
+                    ));
+                }
                 first_error.get_or_insert(error);
             }
         }

@@ -28,6 +28,12 @@ impl VisitError {
         )
     }
 
+    /// Whether `asked` led on to another address, which does not exist.
+    pub(super) fn is_missing_other_than(&self, asked: &Url) -> bool {
+        let is_other = |url: &str| Url::parse(url).is_ok_and(|url| url.path() != asked.path());
+        matches!(self, Self::Host(Error::Load { url, failure: LoadFailure::Status(404) }) if is_other(url))
+    }
+
     /// Whether the server gave the verdict, so that another tab would fare no better.
     fn is_final(&self) -> bool {
         self.is_no_page() || matches!(self, Self::Host(Error::Load { failure: LoadFailure::Status(_), .. }))

@@ -1,6 +1,8 @@
 //! A report for a terminal, for code scanning and for GitHub Actions. As JSON, it is [`crate::Report`] itself.
 
 mod github;
+#[cfg(test)]
+mod properties;
 mod sarif;
 mod terminal;
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
+use toolpage_core::text::visible;
 use url::Url;
 
 use super::{Sources, headline, local_path};
@@ -30,7 +31,7 @@ fn result(finding: &Finding, sources: &Sources) -> Value {
         place["region"] = json!({"startLine": line, "startColumn": finding.column.unwrap_or(1)});
     }
     // In a message, brackets make a link and braces a placeholder.
-    let text = format!("{} {}", headline(finding), finding.fix).replace('\\', "\\\\");
+    let text = format!("{} {}", headline(finding), visible(&finding.fix)).replace('\\', "\\\\");
     let text = text.replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}");
     json!({
         "ruleId": finding.rule.name,

@@ -3,7 +3,7 @@ use serde_json::json;
 use super::*;
 use crate::Finding;
 
-fn report(message: &str, line: u32, column: u32) -> Report {
+pub(super) fn report(message: &str, line: u32, column: u32) -> Report {
     let finding = Finding {
         rule: crate::rules().find(|rule| rule.name == "untyped-parameter").unwrap(),
         severity: Severity::Note,
@@ -18,7 +18,7 @@ fn report(message: &str, line: u32, column: u32) -> Report {
     Report { findings: vec![finding], pages: 1, tools: 1, ignored: 0 }
 }
 
-fn sources(text: &str, path: Option<&str>) -> Sources {
+pub(super) fn sources(text: &str, path: Option<&str>) -> Sources {
     let source = Source { text: Some(text.to_owned()), path: path.map(PathBuf::from) };
     [("https://shop.example/app.js".to_owned(), source)].into()
 }

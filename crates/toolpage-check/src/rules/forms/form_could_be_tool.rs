@@ -1,3 +1,4 @@
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use toolpage_core::{Kind, Tool};
@@ -23,32 +24,50 @@ fn stems(name: &str) -> impl Iterator<Item = String> {
     of_name(name).into_iter().map(|word| stem(&word).to_owned())
 }
 
-fn does_the_job(tool: &Tool, form: &Form) -> bool {
-    let properties = tool.input_schema.value()["properties"].as_object().into_iter().flatten();
-    let parameters: HashSet<_> = properties.flat_map(|(name, _)| stems(name)).collect();
-    let covered =
-        form.parameters().filter(|control| stems(&control.name).any(|word| parameters.contains(&word)));
+/// The words of a tool's name, and those of its parameters' names.
+struct Job {
+    name: HashSet<String>,
+    parameters: HashSet<String>,
+}
+
+impl Job {
+    fn of(tool: &Tool) -> Self {
+        let properties = tool.input_schema.value()["properties"].as_object().into_iter().flatten();
+        Self {
+            name: stems(&tool.name).filter(|word| word != "form").collect(),
+            parameters: properties.flat_map(|(name, _)| stems(name)).collect(),
+        }
+    }
+}
+
+fn is_done_by_any(form: &Form, jobs: &[Job]) -> bool {
+    let fields: Vec<Vec<_>> = form.parameters().map(|control| stems(&control.name).collect()).collect();
     let is_search =
         |control: &Control| control.kind == "search" || matches!(&*control.name, "q" | "s" | "query");
-    let purpose: Vec<_> = stems(&form.label)
+    let purpose: HashSet<_> = stems(&form.label)
         .chain(form.open_controls().any(is_search).then(|| stem("search").to_owned()))
         .collect();
-    // This also holds for a form with no names, which only the page's scripts ever handle.
-    2 * covered.count() >= form.parameters().count()
-        || stems(&tool.name).any(|word| word != "form" && purpose.contains(&word))
+    jobs.iter().any(|job| {
+        let covered = fields.iter().filter(|words| words.iter().any(|word| job.parameters.contains(word)));
+        // This also holds for a form with no names, which only the page's scripts ever handle.
+        2 * covered.count() >= fields.len() || !job.name.is_disjoint(&purpose)
+    })
 }
 
 fn check(page: &PageEvidence, findings: &mut Findings<'_>) {
-    let own = page.frames.iter().filter(|frame| frame.origin == page.frames[0].origin && !frame.is_denied);
+    let own = page
+        .frames
+        .iter()
+        .filter(|frame| frame.audit.origin == page.frames[0].audit.origin && !frame.audit.is_denied);
+    let scripted = page.tools.iter().map(|each| &*each.tool).filter(|tool| tool.kind != Kind::Form);
+    let jobs = LazyCell::new(|| scripted.map(Job::of).collect::<Vec<_>>());
     for form in own
         .flat_map(|frame| &frame.seen.forms)
         .filter(|form| form.name.is_none() && form.description.is_none())
     {
         let is_fit = form.open_controls().next().is_some()
             && form.controls.iter().all(|control| control.secret().is_none());
-        if is_fit
-            && !page.tools.iter().any(|each| each.tool.kind != Kind::Form && does_the_job(&each.tool, form))
-        {
+        if is_fit && !is_done_by_any(form, &jobs) {
             findings.say(format!("{} could be a tool.", form.called())).at(&form.locator.place);
         }
     }

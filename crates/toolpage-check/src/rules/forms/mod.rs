@@ -48,7 +48,7 @@ fn form_tools(page: &PageEvidence) -> impl Iterator<Item = (&Form, &Tool)> {
     let by_name: HashMap<_, _> = tools.map(|tool| (&tool.name, tool)).collect();
     page.frames.iter().flat_map(move |frame| {
         let mut own: HashMap<_, _> =
-            frame.tools.iter().filter_map(|name| Some((own_name(name), *by_name.get(name)?))).collect();
+            frame.audit.tools.iter().filter_map(|name| Some((own_name(name), *by_name.get(name)?))).collect();
         let described = frame.seen.forms.iter().filter(|form| form.description.is_some());
         described.filter_map(move |form| Some((form, own.remove(form.name.as_deref()?)?)))
     })

@@ -33,7 +33,16 @@ pub fn taking(properties: Value) -> Value {
 }
 
 pub fn in_language(language: &str, page: PageEvidence) -> PageEvidence {
-    let mut frame = FrameEvidence::default();
+    let audit = toolpage_host::FrameAudit {
+        url: page.url.clone(),
+        origin: String::new(),
+        is_top: true,
+        is_denied: false,
+        headers: Default::default(),
+        tools: Vec::new(),
+        claim: None,
+    };
+    let mut frame = FrameEvidence { audit, seen: Default::default() };
     frame.seen.language = language.to_owned();
     PageEvidence { frames: vec![frame], ..page }
 }

@@ -21,7 +21,7 @@ fn check(page: &PageEvidence, findings: &mut Findings<'_>) {
     let Some(top) = page.frames.first().filter(|top| top.seen.scripts.iter().any(is_loader)) else { return };
     // A nonce or a hash may have let the loader in.
     let has_run = top.seen.registrations.iter().flat_map(|each| &each.stack).any(|call| is_loader(&call.url));
-    let in_header = top.headers.security_policy.iter().map(|policy| (policy, Place::default()));
+    let in_header = top.audit.headers.security_policy.iter().map(|policy| (policy, Place::default()));
     let in_markup = top.seen.security_policies.iter().map(|meta| (&meta.text, meta.locator.place.clone()));
     for (policy, place) in in_header.chain(in_markup) {
         for obstacle in obstacles(policy, Url::parse(&page.url).ok().as_ref()) {

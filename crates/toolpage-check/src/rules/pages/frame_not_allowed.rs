@@ -17,17 +17,19 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(page: &PageEvidence, findings: &mut Findings<'_>) {
-    let Some((top, inner)) = page.frames.split_first().filter(|(top, _)| !top.is_denied) else { return };
-    for frame in inner.iter().filter(|frame| frame.is_denied && wants_tools(frame)) {
-        let address = frame.url.split(['?', '#']).next().unwrap_or_default();
+    let Some((top, inner)) = page.frames.split_first().filter(|(top, _)| !top.audit.is_denied) else {
+        return;
+    };
+    for frame in inner.iter().filter(|frame| frame.audit.is_denied && wants_tools(frame)) {
+        let address = frame.audit.url.split(['?', '#']).next().unwrap_or_default();
         let finding = findings.say(format!(
             "The frame {} tries to register tools, and is not allowed to.",
             quote(&clip(address, 200))
         ));
         let iframes = || top.seen.iframes.iter();
         let element = iframes()
-            .find(|iframe| iframe.text == frame.url)
-            .or_else(|| iframes().find(|iframe| iframe.text.starts_with(&frame.origin)));
+            .find(|iframe| iframe.text == frame.audit.url)
+            .or_else(|| iframes().find(|iframe| iframe.text.starts_with(&frame.audit.origin)));
         element.into_iter().for_each(|iframe| _ = finding.at(&iframe.locator.place));
     }
 }

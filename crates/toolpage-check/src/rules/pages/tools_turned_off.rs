@@ -15,7 +15,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(page: &PageEvidence, findings: &mut Findings<'_>) {
-    if page.frames.first().is_some_and(|top| top.is_denied && top.seen.is_secure && wants_tools(top)) {
+    if page.frames.first().is_some_and(|top| top.audit.is_denied && top.seen.is_secure && wants_tools(top)) {
         findings.say("The page's Permissions-Policy header turns off the tools that it tries to register.");
     }
 }

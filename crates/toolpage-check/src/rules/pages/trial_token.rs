@@ -45,7 +45,7 @@ impl Token {
 pub fn tokens(page: &PageEvidence) -> Vec<Token> {
     let Some(top) = page.frames.first() else { return Vec::new() };
     let in_markup = top.seen.trial_tokens.iter().map(|meta| (&*meta.text, meta.locator.place.clone()));
-    let in_header = top.headers.origin_trial.iter().flat_map(|header| header.split(','));
+    let in_header = top.audit.headers.origin_trial.iter().flat_map(|header| header.split(','));
     in_markup
         .chain(in_header.map(|text| (text, Place::default())))
         .filter_map(|(text, place)| Token::read(text, place))

@@ -20,11 +20,12 @@ pub const RULE: Rule = Rule {
 fn check(page: &PageEvidence, findings: &mut Findings<'_>) {
     for frame in &page.frames {
         let is_other = |entry: &&String| {
-            Url::parse(entry).is_ok_and(|url| url.origin().ascii_serialization() != frame.origin)
+            Url::parse(entry).is_ok_and(|url| url.origin().ascii_serialization() != frame.audit.origin)
         };
         // Being called by the page around it is what an embedded widget is for.
-        let is_embedder =
-            |entry: &&String| !frame.is_top && entry.trim_end_matches('/') == page.frames[0].origin;
+        let is_embedder = |entry: &&String| {
+            !frame.audit.is_top && entry.trim_end_matches('/') == page.frames[0].audit.origin
+        };
         for registration in
             frame.seen.registrations.iter().filter(|each| each.refusal.is_none() && each.may_change_state())
         {

@@ -22,7 +22,7 @@ const OTHER_NAMES_FOR_EXECUTE: [&str; 5] = ["handler", "callback", "run", "call"
 
 fn check(page: &PageEvidence, findings: &mut Findings<'_>) {
     // A frame that may have no tools at all has a rule of its own.
-    for frame in page.frames.iter().filter(|frame| !frame.is_denied) {
+    for frame in page.frames.iter().filter(|frame| !frame.audit.is_denied) {
         for registration in &frame.seen.registrations {
             let Some(refusal) = &registration.refusal else { continue };
             let words = refusal.message.rsplit("'ModelContext': ").next().unwrap_or_default();

@@ -9,7 +9,7 @@ pub const RULE: Rule = Rule {
     severity: Severity::Warning,
     basis: Basis::Fact,
     check: Check::Tool(check),
-    what: "WebMCP allows a tool's name, but some MCP clients refuse it.",
+    what: "WebMCP allows a tool's name, but some MCP clients, or the models' APIs behind them, refuse it.",
     why: "A bridge that passes the name on loses the tool in those clients. `toolpage mcp` renames it, so \
         your descriptions then name a tool that is not there.",
     fix: "Use up to 48 letters, digits, underscores and hyphens, and start with a letter.",
@@ -20,10 +20,10 @@ pub const RULE: Rule = Rule {
 fn check(tool: &Tool, findings: &mut Findings<'_>) {
     let name = own_name(&tool.name);
     if !name.chars().all(is_plain) {
-        findings.say("Codex, VS Code and Cursor refuse a name with a dot.");
+        findings.say("Cursor, and OpenAI's and Anthropic's APIs, refuse a name with a dot.");
     }
     if name.len() > LONGEST_NAME {
-        findings.say(format!("Codex, VS Code and Cursor refuse a name of over 64 characters, which these {} and the client's prefix can reach.", name.len()));
+        findings.say(format!("OpenAI's API refuses a name of over 64 characters and Cursor one of over 60, which these {} and the client's prefix can reach.", name.len()));
     }
     if !starts_well(name) {
         findings.say("Gemini's API refuses a name that starts with neither a letter nor an underscore.");
@@ -37,9 +37,9 @@ fn fires_and_spares_near_misses() {
         &RULE,
         &["cart.add", "3d", &"n".repeat(49), &"n".repeat(48), "cart-add~abc"],
         &[
-            "Codex, VS Code and Cursor refuse a name with a dot.",
+            "Cursor, and OpenAI's and Anthropic's APIs, refuse a name with a dot.",
             "Gemini's API refuses a name that starts with neither a letter nor an underscore.",
-            "Codex, VS Code and Cursor refuse a name of over 64 characters, which these 49 and the client's prefix can reach.",
+            "OpenAI's API refuses a name of over 64 characters and Cursor one of over 60, which these 49 and the client's prefix can reach.",
         ],
     );
 }

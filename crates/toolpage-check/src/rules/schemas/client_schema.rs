@@ -11,8 +11,8 @@ pub const RULE: Rule = Rule {
     severity: Severity::Warning,
     basis: Basis::Fact,
     check: Check::Tool(check),
-    what: "A schema is valid, but has a shape that some MCP clients cannot take. The clients named are those \
-        whose issue trackers report it.",
+    what: "A schema is valid, but has a shape that some MCP clients, or the models' APIs behind them, cannot \
+        take. Those named say so in their own code or issue tracker, and later versions may differ.",
     why: "Behind a bridge that passes schemas on, one such tool can cost the client its whole list. \
         `toolpage mcp` rewrites them, at some loss of detail.",
     fix: "Make it an object with plain properties, written out in full.",
@@ -21,8 +21,10 @@ pub const RULE: Rule = Rule {
 };
 
 fn is_nullable(part: &Part<'_>) -> bool {
-    let list = |keyword| part.keywords.get(keyword).and_then(Value::as_array).into_iter().flatten();
-    list("type").any(|kind| kind == "null") || list("anyOf").any(|branch| branch["type"] == "null")
+    part.keywords
+        .get("type")
+        .and_then(Value::as_array)
+        .is_some_and(|kinds| kinds.iter().any(|kind| kind == "null"))
 }
 
 fn lacks_items(part: &Part<'_>) -> bool {
@@ -39,21 +41,18 @@ fn check(tool: &Tool, findings: &mut Findings<'_>) {
     };
     if let Some(keyword) = ["oneOf", "anyOf", "allOf"].into_iter().find(|keyword| root.get(keyword).is_some())
     {
-        findings
-            .say(format!("Gemini CLI and Copilot CLI cannot take {keyword} at the top of an input schema."));
+        findings.say(format!("Anthropic's API refuses {keyword} at the top of an input schema."));
     } else if root.is_object() && root.get("type").is_none() {
         findings
             .say("Clients built on the MCP TypeScript SDK refuse an input schema that has no type.")
             .fix("Add `type: 'object'`.");
     }
     if parts.iter().any(|part| matches!(part.under, "$defs" | "definitions")) {
-        findings
-            .say("Gemini CLI and Copilot CLI cannot take $defs.")
-            .fix("Write each definition out where it is used.");
+        findings.say("Gemini CLI has failed on $defs.").fix("Write each definition out where it is used.");
     }
     if let Some(paths) = paths(&|part| part.under == "items" && is_nullable(part)) {
         findings
-            .say(format!("Gemini CLI and Copilot CLI cannot take the nullable items of {paths}."))
+            .say(format!("With a Gemini model, Copilot CLI cannot take the nullable items of {paths}."))
             .fix("Give the items one type.");
     }
     if let Some(paths) = paths(&lacks_items) {
@@ -69,12 +68,12 @@ fn check(tool: &Tool, findings: &mut Findings<'_>) {
         .collect();
     if !odd.is_empty() {
         findings
-            .say(format!("Claude's clients refuse a parameter named {}.", listed(&odd)))
+            .say(format!("Anthropic's API refuses a parameter named {}.", listed(&odd)))
             .fix("Use up to 64 of the letters a to z, digits, \"_\", \"-\" and \".\".");
     }
     if tool.output_schema.as_ref().is_some_and(|schema| schema.value().get("type").is_none()) {
         findings
-            .say("Gemini CLI and Copilot CLI cannot take an output schema that has no type.")
+            .say("Clients built on version 1 of the MCP TypeScript SDK refuse an output schema that has no type.")
             .fix("Give it a `type`.");
     }
 }
@@ -85,26 +84,23 @@ fn fires_and_spares_near_misses() {
     check_schema(
         &RULE,
         json!({"oneOf": [{"$ref": "#/$defs/a"}], "$defs": {"a": {}}}),
-        &[
-            "Gemini CLI and Copilot CLI cannot take oneOf at the top of an input schema.",
-            "Gemini CLI and Copilot CLI cannot take $defs.",
-        ],
+        &["Anthropic's API refuses oneOf at the top of an input schema.", "Gemini CLI has failed on $defs."],
     );
     check_tool(
         &RULE,
         json!({"inputSchema": {}, "outputSchema": {}}),
         &[
             "Clients built on the MCP TypeScript SDK refuse an input schema that has no type.",
-            "Gemini CLI and Copilot CLI cannot take an output schema that has no type.",
+            "Clients built on version 1 of the MCP TypeScript SDK refuse an output schema that has no type.",
         ],
     );
     check_parameters(
         &RULE,
         json!({"a": {"type": "array", "items": {"type": ["string", "null"]}}, "b[]": {"type": "array"}}),
         &[
-            r#"Gemini CLI and Copilot CLI cannot take the nullable items of "a"."#,
+            r#"With a Gemini model, Copilot CLI cannot take the nullable items of "a"."#,
             r#"VS Code refuses an array with no items, as "b[]" is."#,
-            r#"Claude's clients refuse a parameter named "b[]"."#,
+            r#"Anthropic's API refuses a parameter named "b[]"."#,
         ],
     );
     check_parameters(

@@ -19,7 +19,8 @@ pub const RULE: Rule = Rule {
     good: "when: { type: 'string', description: 'A date as YYYY-MM-DD, or a year.' }",
 };
 
-const BRANCHES: [&str; 3] = ["oneOf", "anyOf", "allOf"];
+/// The schemas of Gemini's `parameters` have `anyOf`, and none of these.
+const BRANCHES: [&str; 2] = ["oneOf", "allOf"];
 const OTHERS: [&str; 6] =
     ["not", "if", "patternProperties", "dependentSchemas", "dependentRequired", "prefixItems"];
 
@@ -63,7 +64,7 @@ fn fires_and_spares_near_misses() {
     );
     check_parameters(
         &RULE,
-        json!({"not": {"enum": [1], "oneOf": [{"const": 1, "title": "One"}]}, "b": {"anyOf": [{"type": "string"}, {"type": "null"}]}}),
+        json!({"not": {"enum": [1], "oneOf": [{"const": 1, "title": "One"}]}, "b": {"oneOf": [{"type": "string"}, {"type": "null"}]}, "c": {"anyOf": [{"type": "string"}, {"type": "number"}]}}),
         &[],
     );
 }
