@@ -21,6 +21,7 @@ const TOOLS = `
     return before;
   });
   tool('unlock', () => void fetch('/signal/unlock').then(() => wait(400)).then(() => tool('late', () => 'late')));
+  tool('typed', ({ value }) => value, { outputSchema: { type: 'object', required: ['total'] } });
   tool('leave', () => { location = '/next'; });
   tool('popup', () => void open('/next'));`;
 
@@ -39,6 +40,7 @@ test('cases that pass', async (t) => {
       echo(envelope('hi'), { result: 'hi' }),
       call('echo', {}, { result: 'Success' }),
       echo(null, { result: null }),
+      call('typed', { value: { total: 1 } }),
     ],
     groups: [
       { unordered: [call('add', { n: 1 }), { ordered: [call('add', { n: 2 }, { result: 3 })] }] },
@@ -51,6 +53,7 @@ test('cases that pass', async (t) => {
       echo('Error: sold out', { result: { $contains: 'sold out' } }),
       call('add', { n: 10 }, { result: { error: { $any: true } } }),
       call('add', {}, { result: { error: { $any: true } } }),
+      call('typed', { value: { error: 'closed' } }, { result: { error: 'closed' } }),
     ],
     history: {
       messages: [earlier('add', { n: '4' }), earlier('throws', {})],
@@ -95,6 +98,14 @@ test('cases that fail or are skipped say why', async (t) => {
       [call('ecko', {}, { result: { error: { $any: true } } })],
       /no tool "ecko". Did you mean echo\?/,
     ],
+    misfit: [
+      [call('typed', { value: { sum: 1 } }, { result: { sum: 1 } })],
+      /does not fit the tool's outputSchema: total/,
+    ],
+    runaway: [
+      [echo(`${'a'.repeat(60)}!`, { result: { $pattern: '^(a|a)+$' } })],
+      /in the time allowed \(simplify the pattern\)/,
+    ],
     literal: [[call('add', { n: 10 })], /^add: invalid: n/],
     impossible: [[call('add', { n: { $gt: 9 } })], /no input fits both .* n: found no value/],
   };
@@ -102,7 +113,7 @@ test('cases that fail or are skipped say why', async (t) => {
   const skipped = { none: { expectedCall: null }, optional: [echo(1, { optional: true })] };
   const files = [suite(me, failing), suite(me, skipped, 'more.json')];
   const report = await me.json('test', url, ...files);
-  assert.deepEqual([report.code, report.passed, report.failed, report.skipped], [1, 0, 10, 2]);
+  assert.deepEqual([report.code, report.passed, report.failed, report.skipped], [1, 0, 12, 2]);
   const cases = casesOf(report);
   for (const [name, [, reason]] of Object.entries(expected)) assert.match(cases[name].reason, reason);
   assert.deepEqual(

@@ -1,7 +1,11 @@
 //! Whether values and calls are what a suite expects, by the rules of webmcp-evals.
 
 mod operator;
+mod optional;
+mod pairing;
 mod pattern;
+#[cfg(test)]
+mod properties;
 mod sequence;
 #[cfg(test)]
 mod tests;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 use toolpage_core::text::{clip, closest, quote};
 
-use super::pattern::{Pattern, TIME_LIMIT};
+use super::pattern::Pattern;
 use super::value::shown;
 use crate::suite::Fault;
 
@@ -56,26 +56,28 @@ impl Operator {
         }
     }
 
-    /// What was expected, if `actual` is not that.
-    pub fn objection(&self, actual: &Value) -> Option<String> {
+    pub fn holds(&self, actual: &Value) -> bool {
         match self {
-            Self::Pattern(pattern) => {
-                let wanted =
-                    || format!("a string that matches /{}/{}", clip(&pattern.body, 200), pattern.flags);
-                match actual.as_str().map_or(Some(false), |text| pattern.test(text)) {
-                    Some(found) => (!found).then(wanted),
-                    None => Some(format!("{} within {TIME_LIMIT:?} (simplify the pattern)", wanted())),
-                }
-            }
-            Self::Contains(part) => (!actual.as_str().is_some_and(|text| text.contains(part)))
-                .then(|| format!("a string that contains {}", shown(part))),
+            Self::Pattern(pattern) => actual.as_str().is_some_and(|text| pattern.finds(text)),
+            Self::Contains(part) => actual.as_str().is_some_and(|text| text.contains(part)),
             Self::Bound(comparison, bound) => {
-                (!actual.as_f64().is_some_and(|number| (comparison.holds)(&number, bound)))
-                    .then(|| format!("a number {} {bound}", comparison.words))
+                actual.as_f64().is_some_and(|number| (comparison.holds)(&number, bound))
             }
-            Self::Type(kind) => (type_name(actual) != *kind).then(|| format!("a value of type {kind}")),
-            Self::Any => None,
-            Self::Equals(value) => (!is_same(value, actual)).then(|| shown(value)),
+            Self::Type(kind) => type_name(actual) == *kind,
+            Self::Any => true,
+            Self::Equals(value) => is_same(value, actual),
+        }
+    }
+
+    /// What it holds for, to follow "expected".
+    pub fn wanted(&self) -> String {
+        match self {
+            Self::Pattern(pattern) => format!("a string that matches {pattern}"),
+            Self::Contains(part) => format!("a string that contains {}", shown(part)),
+            Self::Bound(comparison, bound) => format!("a number {} {bound}", comparison.words),
+            Self::Type(kind) => format!("a value of type {kind}"),
+            Self::Any => "any value".to_owned(),
+            Self::Equals(value) => shown(value),
         }
     }
 

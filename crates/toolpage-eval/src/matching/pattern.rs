@@ -1,6 +1,7 @@
 //! `$pattern`: a JavaScript regular expression, which may start with its flags as `(?i)`.
 
 use std::collections::HashSet;
+use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
@@ -12,7 +13,9 @@ use crate::suite::Fault;
 
 const FLAGS: &str = "dgimsuvy";
 const LONGEST: usize = 4096;
-pub(super) const TIME_LIMIT: Duration = Duration::from_secs(2);
+const TIME_LIMIT: Duration = Duration::from_secs(2);
+/// Even the simplest pattern has to read a long text.
+const MORE_FOR_EACH_BYTE: Duration = Duration::from_micros(1);
 
 #[derive(Debug)]
 pub(super) struct Pattern {
@@ -60,17 +63,19 @@ impl Pattern {
         Ok(Arc::new(Self { body, flags, regex, has_run_away: AtomicBool::new(false) }))
     }
 
-    /// `None` if it takes too long. Backtracking cannot be interrupted, so it has a thread that can be left behind.
-    pub fn test(self: &Arc<Self>, text: &str) -> Option<bool> {
+    /// Backtracking cannot be interrupted, so it has a thread that can be left behind. A pattern that has once taken
+    /// too long finds nothing more, or each try would leave another.
+    pub fn finds(self: &Arc<Self>, text: &str) -> bool {
         if self.has_run_away.load(Ordering::Relaxed) {
-            return None;
+            return false;
         }
         let (pattern, units) = (self.clone(), text.encode_utf16().collect::<Vec<_>>());
+        let limit = TIME_LIMIT + MORE_FOR_EACH_BYTE.mul_f64(text.len() as f64);
         let (sender, receiver) = mpsc::channel();
-        std::thread::Builder::new().spawn(move || sender.send(pattern.search(&units))).ok()?;
-        let found = receiver.recv_timeout(TIME_LIMIT).ok();
+        let thread = std::thread::Builder::new().spawn(move || sender.send(pattern.search(&units)));
+        let found = thread.ok().and_then(|_| receiver.recv_timeout(limit).ok());
         self.has_run_away.store(found.is_none(), Ordering::Relaxed);
-        found
+        found == Some(true)
     }
 
     fn search(&self, units: &[u16]) -> bool {
@@ -79,5 +84,15 @@ impl Pattern {
             false => self.regex.find_from_ucs2(units, 0).next(),
         };
         first.is_some_and(|found| found.start() == 0 || !self.flags.contains('y'))
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "/{}/{}", clip(&self.body, 200), self.flags)?;
+        if self.has_run_away.load(Ordering::Relaxed) {
+            f.write_str(" in the time allowed (simplify the pattern)")?;
+        }
+        Ok(())
     }
 }

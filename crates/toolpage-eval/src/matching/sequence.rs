@@ -1,9 +1,11 @@
-//! Pairing the calls that were made with those that were expected.
+//! Holding each call that was made against one that was expected, so as to say what went wrong.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::ActualCall;
+use super::optional::account_for;
+use super::pairing::{Pairing, Pairs};
 use crate::suite::{ExpectedCall, Node};
 
 /// The verdict on one call. A case passes when all of its verdicts do.
@@ -22,8 +24,14 @@ pub fn judge<'a>(expected: Option<&'a [Node]>, calls: &'a [ActualCall]) -> Vec<V
     if expected.is_none() && calls.is_empty() {
         return vec![Verdict { expected: None, actual: None, passed: true }];
     }
-    let Stretch { mut verdicts, used } =
-        Judge { calls, known: HashMap::new() }.in_order(expected.unwrap_or_default(), 0);
+    let expected = expected.unwrap_or_default();
+    let has_optional = expected.iter().flat_map(Node::calls).any(|call| call.optional);
+    if has_optional && let Some(partners) = account_for(expected, calls) {
+        let pass =
+            |(expected, actual)| Verdict { expected: Some(expected), actual: Some(actual), passed: true };
+        return partners.into_iter().zip(calls).map(pass).collect();
+    }
+    let Stretch { mut verdicts, used } = Judge { calls, known: HashMap::new() }.in_order(expected, 0);
     verdicts.extend(calls.iter().skip(used).map(|call| Verdict {
         expected: None,
         actual: Some(call),
@@ -56,7 +64,7 @@ impl<'a> Judge<'a> {
         let stretch = Rc::new(match node {
             Node::Call(expected) => self.call(expected, at),
             Node::Ordered(nodes) => self.in_order(nodes, at),
-            Node::Unordered(nodes) => match nodes.iter().map(Node::as_call).collect::<Option<Vec<_>>>() {
+            Node::Unordered(nodes) => match Node::only_calls(nodes) {
                 Some(expected) => self.paired(&expected, at),
                 None => self.in_best_order(nodes, at),
             },
@@ -91,24 +99,16 @@ impl<'a> Judge<'a> {
 
     /// A maximum matching with the next calls. It uses one position for each member, optional or not.
     fn paired(&self, expected: &[&'a ExpectedCall], at: usize) -> Stretch<'a> {
-        let pool: Vec<_> = self.calls.iter().skip(at).take(expected.len()).collect();
-        let fitting =
-            |each: &&ExpectedCall| (0..pool.len()).filter(|call| each.matches(pool[*call])).collect();
-        let fits: Vec<Vec<usize>> = expected.iter().map(fitting).collect();
-        let mut owners = vec![None; pool.len()];
-        let mut unpaired = Vec::new();
-        for (member, each) in expected.iter().enumerate() {
-            if !pair(member, &fits, &mut owners, &mut vec![false; pool.len()]) && !each.optional {
-                unpaired.push(*each);
-            }
-        }
-        let mut unpaired = unpaired.into_iter();
+        let rest = self.calls.get(at..).unwrap_or_default();
+        let pool = &rest[..rest.len().min(expected.len())];
+        let Pairs { owners, missing } = Pairing::new(expected, pool).of_first(pool.len());
+        let mut unpaired = missing.into_iter().map(|member| expected[member]);
         let verdict = |(call, owner): (&'a ActualCall, Option<usize>)| Verdict {
             expected: owner.map(|member| expected[member]).or_else(|| unpaired.next()),
             actual: Some(call),
             passed: owner.is_some(),
         };
-        let mut verdicts: Vec<_> = pool.into_iter().zip(owners).map(verdict).collect();
+        let mut verdicts: Vec<_> = pool.iter().zip(owners).map(verdict).collect();
         verdicts.extend(unpaired.map(|each| Verdict { expected: Some(each), actual: None, passed: false }));
         Stretch { verdicts, used: expected.len() }
     }
@@ -144,16 +144,4 @@ impl<'a> Judge<'a> {
         choices.insert((left, at), best);
         best
     }
-}
-
-/// Finds `member` a call, moving other members to other calls where that frees one.
-fn pair(member: usize, fits: &[Vec<usize>], owners: &mut [Option<usize>], tried: &mut [bool]) -> bool {
-    fits[member].iter().any(|&call| {
-        let is_free = !std::mem::replace(&mut tried[call], true)
-            && owners[call].is_none_or(|owner| pair(owner, fits, owners, tried));
-        if is_free {
-            owners[call] = Some(member);
-        }
-        is_free
-    })
 }

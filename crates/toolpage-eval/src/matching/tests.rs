@@ -34,6 +34,12 @@ fn every_operator_has_to_hold() {
 }
 
 #[test]
+fn a_long_value_is_shown_by_its_start() {
+    let shown = format!("it: expected 1, got \"{}…", "🍄".repeat(299));
+    check(json!(1), json!("🍄".repeat(5_000)), &shown);
+}
+
+#[test]
 fn patterns_are_javascripts() {
     for (pattern, text, matches) in [
         ("(?i)^colou?r$", "COLOR", true),
@@ -90,10 +96,18 @@ fn calls_are_paired_by_position_and_by_group() {
     check_calls("aBc", "ac", "a c");
     check_calls("aBc", "abc", "a b c");
     check_calls("{abc}d", "cxad", "c b/x a d");
-    check_calls("{aB}c", "ac", "a /c c/");
     check_calls("{(ab)(cd)e}", "cdeab", "c d e a b");
     check_calls("{(ab)c}", "acb", "a b/c c/b");
     check_calls("", "a", "/a");
+}
+
+#[test]
+fn an_optional_call_takes_nothing_that_a_required_one_needs() {
+    check_calls("Aa", "a", "a");
+    check_calls("{Aa}", "a", "a");
+    check_calls("{aB}c", "ac", "a c");
+    check_calls("{(aB)b}", "ab", "a b");
+    check_calls("{Aab}", "a", "a b/");
 }
 
 #[test]

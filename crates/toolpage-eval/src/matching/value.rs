@@ -1,6 +1,7 @@
 //! Matching one value: objects as subsets, arrays item by item, and constraints.
 
 use std::fmt;
+use std::io::Cursor;
 
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
@@ -46,7 +47,11 @@ impl fmt::Display for Mismatch {
 
 /// A value on one line of a message.
 pub(super) fn shown(value: &impl Serialize) -> String {
-    visible(&clip(&json!(value).to_string(), LONGEST_SHOWN)).into_owned()
+    // Writing stops once this is full, so a large value costs no more than a small one.
+    let mut start = Cursor::new([0; (LONGEST_SHOWN + 1) * char::MAX_LEN_UTF8]);
+    let _ = serde_json::to_writer(&mut start, value);
+    let text = String::from_utf8_lossy(&start.get_ref()[..start.position() as usize]);
+    visible(&clip(&text, LONGEST_SHOWN)).into_owned()
 }
 
 impl Matcher {
@@ -61,7 +66,7 @@ impl Matcher {
 
     /// Whether `actual` matches.
     pub fn matches(&self, actual: &Value) -> bool {
-        self.mismatches("", actual).is_empty()
+        self.shape.holds(actual)
     }
 
     /// Whether it is a plain value, with no constraints in it.
@@ -124,13 +129,27 @@ impl Shape {
         })
     }
 
+    /// As [`Shape::compare`] finding nothing, without the cost of wording what differs.
+    fn holds(&self, actual: &Value) -> bool {
+        match (self, actual) {
+            (Self::Operators(operators), _) => operators.iter().all(|operator| operator.holds(actual)),
+            (Self::Items(shapes), Value::Array(items)) => {
+                shapes.len() == items.len() && shapes.iter().zip(items).all(|(shape, item)| shape.holds(item))
+            }
+            (Self::Members(shapes), Value::Object(members)) => {
+                shapes.iter().all(|(key, shape)| members.get(key).is_some_and(|member| shape.holds(member)))
+            }
+            _ => false,
+        }
+    }
+
     fn compare(&self, place: &str, actual: &Value, found: &mut Vec<Mismatch>) {
         let mut differs =
             |expected, actual| found.push(Mismatch { place: place.to_owned(), expected, actual });
         match (self, actual) {
             (Self::Operators(operators), _) => {
-                if let Some(expected) = operators.iter().find_map(|operator| operator.objection(actual)) {
-                    differs(expected, shown(actual));
+                if let Some(broken) = operators.iter().find(|operator| !operator.holds(actual)) {
+                    differs(broken.wanted(), shown(actual));
                 }
             }
             (Self::Items(shapes), Value::Array(items)) if shapes.len() == items.len() => {
@@ -169,6 +188,8 @@ impl Shape {
             Self::Operators(operators) => {
                 json!({"allOf": Value::from_iter(operators.iter().map(Operator::schema))})
             }
+            // `prefixItems` may not be empty.
+            Self::Items(shapes) if shapes.is_empty() => json!({"type": "array", "maxItems": 0}),
             Self::Items(shapes) => json!({
                 "type": "array",
                 "prefixItems": Value::from_iter(shapes.iter().map(Self::schema)),

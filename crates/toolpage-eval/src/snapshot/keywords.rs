@@ -10,7 +10,8 @@ const LONGEST_SHOWN: usize = 120;
 const CONTEXT: usize = 30;
 const TYPES: [&str; 7] = ["string", "integer", "number", "boolean", "array", "object", "null"];
 /// The other keywords that decide what fits. All the rest only describe.
-const ASSERTIONS: [&str; 19] = [
+const ASSERTIONS: [&str; 20] = [
+    "oneOf",
     "pattern",
     "format",
     "multipleOf",

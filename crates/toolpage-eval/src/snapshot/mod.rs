@@ -2,6 +2,8 @@
 
 mod contract;
 mod keywords;
+#[cfg(test)]
+mod properties;
 mod schemas;
 #[cfg(test)]
 mod tests;

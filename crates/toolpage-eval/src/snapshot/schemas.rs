@@ -10,6 +10,9 @@ use toolpage_core::text::clip;
 use super::keywords::{Difference, Effect, compare, compare_choices, from_to};
 
 static ANYTHING: Value = Value::Bool(true);
+/// The branches of a `oneOf` are taken not to overlap, so that a further one only widens it.
+const ALTERNATIVES: [&str; 2] = ["anyOf", "oneOf"];
+const DESCRIBING: [&str; 4] = ["title", "description", "default", "examples"];
 
 /// A subschema's keywords, with those of what it refers to. Each is taken out as it is compared.
 type Keywords<'a> = BTreeMap<&'a str, &'a Value>;
@@ -53,16 +56,20 @@ fn take_list<'a>(keywords: &mut Keywords<'a>, names: &[&str]) -> Option<Vec<&'a 
 
 /// The values that it lists, however it lists them. Chromium writes a `select` in two ways at once.
 fn take_choices(keywords: &mut Keywords) -> Option<BTreeSet<String>> {
-    let constants = |name: &str| -> Option<Vec<_>> {
-        keywords.get(name)?.as_array()?.iter().map(|branch| branch.get("const")).collect()
-    };
-    let branches = constants("anyOf").or_else(|| constants("oneOf"));
-    if branches.is_some() {
-        take_list(keywords, &["anyOf", "oneOf"]);
+    let mut lists = Vec::new();
+    for name in ALTERNATIVES {
+        let branches = keywords.get(name).copied().and_then(Value::as_array);
+        if let Some(constants) =
+            branches.and_then(|all| all.iter().map(|branch| branch.get("const")).collect())
+        {
+            keywords.remove(name);
+            lists.push(constants);
+        }
     }
-    let listed = take_list(keywords, &["enum"]);
-    let values = keywords.remove("const").map(|only| vec![only]).or(listed).or(branches)?;
-    Some(values.into_iter().map(Value::to_string).collect())
+    lists.extend(take_list(keywords, &["enum"]));
+    lists.extend(keywords.remove("const").map(|only| vec![only]));
+    let sets = lists.into_iter().map(|list| list.into_iter().map(Value::to_string).collect::<BTreeSet<_>>());
+    sets.reduce(|one, other| &one & &other)
 }
 
 impl<'a> Walk<'a> {
@@ -91,13 +98,23 @@ impl<'a> Walk<'a> {
     fn keywords(&mut self, place: &str, schemas: [&'a Value; 2]) {
         let mut both = [0, 1].map(|side| keywords(schemas[side], self.roots[side]));
         let [old_choices, new_choices] = both.each_mut().map(take_choices);
-        match both.each_mut().map(|keywords| take_list(keywords, &["anyOf", "oneOf"])) {
+        let kinds =
+            both.each_ref().map(|keywords| ALTERNATIVES.into_iter().find(|name| keywords.contains_key(name)));
+        if let [Some(old), Some(new)] = kinds
+            && old != new
+        {
+            let effect = if new == "oneOf" { Effect::Narrowed } else { Effect::Widened };
+            self.note(place, [(effect, format!("{old} became {new}"))]);
+        }
+        let lists = both.each_mut().map(|keywords| take_list(keywords, &ALTERNATIVES));
+        let says_no_more = |keywords: &Keywords| keywords.keys().all(|keyword| DESCRIBING.contains(keyword));
+        match lists {
             [None, None] => {}
             // A plain schema has become one of several, or the other way round.
-            [None, Some(new)] if !both[1].contains_key("type") => {
+            [None, Some(new)] if new_choices.is_none() && says_no_more(&both[1]) => {
                 return self.branches(place, [vec![schemas[0]], new], true);
             }
-            [Some(old), None] if !both[0].contains_key("type") => {
+            [Some(old), None] if old_choices.is_none() && says_no_more(&both[0]) => {
                 return self.branches(place, [old, vec![schemas[1]]], true);
             }
             lists => self.branches(place, lists.map(|list| list.unwrap_or(vec![&ANYTHING])), true),

@@ -53,6 +53,26 @@ fn a_parameter_that_takes_less_is_breaking() {
 }
 
 #[test]
+fn no_keyword_hides_behind_a_list_of_alternatives() {
+    let (text, either) = (json!({"type": "string"}), json!([{"type": "string"}, {"type": "null"}]));
+    check_parameter(json!({"anyOf": either}), json!({"oneOf": either}), &["! input.p: anyOf became oneOf"]);
+    check_parameter(
+        json!({"enum": [1, 2]}),
+        json!({"enum": [1, 2], "anyOf": [{"const": 1}]}),
+        &["! input.p: no longer allows 2"],
+    );
+    check_parameter(
+        text.clone(),
+        json!({"anyOf": [text], "maxLength": 1}),
+        &[
+            r#"! input.p: type "string" was added"#,
+            "! input.p: maxLength 1 was added",
+            r#"input.p: type "string" was removed"#,
+        ],
+    );
+}
+
+#[test]
 fn order_and_references_are_no_change() {
     check_parameter(
         json!({"enum": [1, 2], "required": ["a", "b"]}),

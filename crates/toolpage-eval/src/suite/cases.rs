@@ -110,9 +110,7 @@ fn node(value: &Value) -> Result<Node, Fault> {
     let keys = ["functionName", "arguments", "result", "mockOutput", "optional", "ordered", "unordered"];
     let members = object(value, "an expected call", &keys)?;
     match (list(members, "unordered", node)?, list(members, "ordered", node)?, members.get("functionName")) {
-        (Some(nodes), None, None)
-            if nodes.len() > NESTED_UNORDERED && nodes.iter().any(|node| node.as_call().is_none()) =>
-        {
+        (Some(nodes), None, None) if nodes.len() > NESTED_UNORDERED && Node::only_calls(&nodes).is_none() => {
             Err(Fault::new(format!(
                 "an unordered group that holds other groups is limited to {NESTED_UNORDERED} members. Split it."
             )))

@@ -3,6 +3,8 @@
 mod cases;
 mod document;
 #[cfg(test)]
+mod properties;
+#[cfg(test)]
 mod tests;
 mod tools;
 
@@ -130,7 +132,11 @@ impl Node {
         }
     }
 
-    pub(crate) fn as_call(&self) -> Option<&ExpectedCall> {
-        if let Self::Call(call) = self { Some(call) } else { None }
+    /// The members of a group, unless it holds other groups.
+    pub(crate) fn only_calls(members: &[Self]) -> Option<Vec<&ExpectedCall>> {
+        members
+            .iter()
+            .map(|member| if let Self::Call(call) = member { Some(&**call) } else { None })
+            .collect()
     }
 }

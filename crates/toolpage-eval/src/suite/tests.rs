@@ -2,7 +2,7 @@ use serde_json::json;
 
 use super::*;
 
-fn parse(bytes: &[u8]) -> Result<Suite, LoadError> {
+pub(super) fn parse(bytes: &[u8]) -> Result<Suite, LoadError> {
     cases::read(&Document::parse(Path::new("evals.json"), bytes)?)
 }
 

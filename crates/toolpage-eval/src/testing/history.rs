@@ -5,7 +5,7 @@ use toolpage_core::text::clip;
 use toolpage_core::{Outcome, Schema};
 
 use super::{Status, StepReport, Tester};
-use crate::normalise::reported_failure;
+use crate::normalise::{self, reported_failure};
 use crate::stage::{Submit, Visit};
 use crate::suite::{Case, Message};
 
@@ -20,8 +20,10 @@ impl Tester {
                 Some(tool) => {
                     let input = retyped(arguments, &tool.input_schema);
                     let reply = visit.call(&tool.name, input.clone(), Submit::IfApproved).await;
-                    let step = StepReport::of_reply(name, input, &reply);
-                    match (reply.outcome, step.result.as_ref().and_then(reported_failure)) {
+                    let result = normalise::result(&reply);
+                    let failure = reported_failure(&result);
+                    let step = StepReport::of_reply(name, input, &reply, result);
+                    match (reply.outcome, failure) {
                         (Outcome::Denied | Outcome::Unknown, error) => {
                             StepReport { status: Status::Failed, error, ..step }
                         }

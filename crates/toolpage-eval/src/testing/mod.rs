@@ -3,6 +3,8 @@
 mod details;
 mod history;
 mod junit;
+#[cfg(test)]
+mod properties;
 mod report;
 mod step;
 

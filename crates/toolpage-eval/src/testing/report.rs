@@ -8,7 +8,6 @@ use toolpage_core::text::clip;
 use toolpage_core::{Outcome, Reply};
 
 use crate::matching::Mismatch;
-use crate::normalise;
 use crate::snapshot::Comparison;
 use crate::suite::{Case, ExpectedCall};
 
@@ -161,8 +160,7 @@ impl StepReport {
         Self { expected: Some(call.clone()), ..Self::named(&call.name) }
     }
 
-    pub(super) fn of_reply(tool: &str, input: Value, reply: &Reply) -> Self {
-        let result = normalise::result(reply);
+    pub(super) fn of_reply(tool: &str, input: Value, reply: &Reply, result: Value) -> Self {
         let text = result.to_string();
         let is_long = text.chars().nth(LONGEST_KEPT_RESULT).is_some();
         Self {

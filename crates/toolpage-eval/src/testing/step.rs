@@ -32,10 +32,16 @@ impl Tester {
         };
         let may_be_bad_input = tool.form.is_some() || tool.input_schema.objections(&input).is_some();
         let reply = visit.call(&tool.name, input.clone(), call.submit()).await;
-        let (error, mismatches) = verdict(call.result.as_ref(), &reply, may_be_bad_input);
+        let result = normalise::result(&reply);
+        let (error, mismatches) = verdict(call.result.as_ref(), &reply, &result, may_be_bad_input);
         let status = if error.is_none() && mismatches.is_empty() { Status::Passed } else { Status::Failed };
-        let mut step =
-            StepReport { status, error, mismatches, ..StepReport::of_reply(&call.name, input, &reply) };
+        let mut step = StepReport {
+            status,
+            error,
+            mismatches,
+            ..StepReport::of_reply(&call.name, input, &reply, result)
+        };
+        step.notes.retain(|note| step.error.as_ref() != Some(note));
         if reply.outcome == Outcome::Pending && (call.result.is_none() || status == Status::Failed) {
             step.notes
                 .push("The form was filled, and left for a person to submit. --yes submits it.".to_owned());
@@ -79,9 +85,9 @@ fn names_an_error(result: &Matcher) -> bool {
 fn verdict(
     expected: Option<&Matcher>,
     reply: &Reply,
+    result: &Value,
     may_be_bad_input: bool,
 ) -> (Option<String>, Vec<Mismatch>) {
-    let result = normalise::result(reply);
     let words = clip(reply.error.as_deref().unwrap_or_default(), LONGEST_ERROR);
     match reply.outcome {
         Outcome::Done | Outcome::Failed | Outcome::Pending => {}
@@ -92,13 +98,14 @@ fn verdict(
     let is_null = reply.outcome == Outcome::Done && !reply.has_value();
     let mismatches = expected
         .filter(|expected| !(is_null && expected.matches(&json!(null))))
-        .map_or_else(Vec::new, |expected| expected.mismatches("result", &result));
+        .map_or_else(Vec::new, |expected| expected.mismatches("result", result));
     let is_asked_for = expected.is_some_and(|expected| {
         names_an_error(expected) || result.as_str().is_some_and(|text| expected.singles_out(text))
     });
-    let failure = reported_failure(&result).filter(|_| !is_asked_for);
-    (
-        failure.map(|words| format!("the tool reported a failure: {}", quote(&clip(&words, LONGEST_ERROR)))),
-        mismatches,
-    )
+    let error = match reported_failure(result) {
+        Some(_) if is_asked_for => None,
+        Some(words) => Some(format!("the tool reported a failure: {}", quote(&clip(&words, LONGEST_ERROR)))),
+        None => reply.notes.iter().find(|note| note.starts_with(Reply::MISFIT)).cloned(),
+    };
+    (error, mismatches)
 }

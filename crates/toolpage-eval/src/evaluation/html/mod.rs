@@ -1,5 +1,7 @@
 //! A report as one page, with no script and no other file. `maud` escapes every value.
 
+#[cfg(test)]
+mod properties;
 mod trial;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
