@@ -42,15 +42,9 @@ fn start_of(secret: &str) -> &str {
     &secret[..secret.floor_char_boundary(START)]
 }
 
-/// `text` with a mask wherever `secret` starts, for as far as it goes on.
-fn without(mut text: &str, secret: &str) -> String {
-    let mut hidden = String::new();
-    while let Some(at) = text.find(start_of(secret)) {
-        let shared = text[at..].chars().zip(secret.chars()).take_while(|(a, b)| a == b);
-        hidden.extend([&text[..at], MASK]);
-        text = &text[at + shared.map(|(c, _)| c.len_utf8()).sum::<usize>()..];
-    }
-    hidden + text
+/// The bytes with which both start.
+fn shared_length(one: &str, other: &str) -> usize {
+    one.chars().zip(other.chars()).take_while(|(a, b)| a == b).map(|(c, _)| c.len_utf8()).sum()
 }
 
 /// An address with no password before its host.
@@ -107,11 +101,22 @@ impl Secrets {
         self.0.truncate(MOST_SPELLINGS);
     }
 
-    /// The longest go first, or a password that starts with another would keep its end.
+    /// The longest go first, or a password with another inside it would keep the rest.
     pub fn hide(&self, text: &str) -> String {
         let mut found: Vec<_> = self.0.iter().filter(|secret| text.contains(start_of(secret))).collect();
         found.sort_by_key(|secret| Reverse(secret.len()));
-        found.into_iter().fold(text.to_owned(), |text, secret| without(&text, secret))
+        found.into_iter().fold(text.to_owned(), |text, secret| self.hide_from(start_of(secret), &text))
+    }
+
+    /// Masks from each `start` in `text`, for as far as any password goes on like that.
+    fn hide_from(&self, start: &str, mut text: &str) -> String {
+        let mut hidden = String::new();
+        while let Some(at) = text.find(start) {
+            let lengths = self.0.iter().map(|secret| shared_length(&text[at..], secret));
+            hidden.extend([&text[..at], MASK]);
+            text = &text[at + lengths.fold(start.len(), usize::max)..];
+        }
+        hidden + text
     }
 
     fn hide_within(&self, value: &mut Value) {
