@@ -3,12 +3,12 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::time::Duration;
 
-use toolpage_core::address::names_loopback;
 use toolpage_host::Tour;
 use url::{Position, Url};
 
 use super::robots::Robots;
 use super::sitemap::read_sitemap;
+use crate::evidence::is_loopback;
 
 const MOST_SITEMAPS: usize = 20;
 const LARGEST_SITEMAP: usize = 50 << 20;
@@ -113,7 +113,7 @@ impl Frontier {
         let robots = Robots::read(&encoding_rs::UTF_8.decode(&text).0);
         let usual = ["/sitemap.xml", "sitemap.xml"].map(str::to_owned);
         let mut waiting: VecDeque<_> = robots.sitemaps.iter().cloned().chain(usual).collect();
-        if !names_loopback(first) {
+        if !is_loopback(first) {
             self.robots = robots;
         }
         let (mut read, mut pages) = (HashSet::new(), Vec::new());

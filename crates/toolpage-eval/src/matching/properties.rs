@@ -97,7 +97,7 @@ proptest! {
 
     #[test]
     fn a_damaged_pattern_is_refused_or_gives_one_verdict(
-        source in damaged_text(select(&[r"(?iu)^(?<a>\p{L}+)\k<a>[^\d-]{1,3}$", r"(?<!\$)(a|b*?)+\b😀"][..]).prop_map(String::from)),
+        source in damaged_text(select(&[r"(?u)^(?<a>\p{Nd}+)\k<a>[^\d-]{1,3}$", r"(?i)(?<!\$)(a|b*?)+\b😀"][..]).prop_map(String::from)),
         text in awkward_text(),
     ) {
         if let Ok(pattern) = Matcher::read(&json!({"$pattern": source})) {
