@@ -7,37 +7,64 @@ import path from 'node:path';
 import { contenders } from '../bench/contenders.mjs';
 import { withRun } from '../bench/lib/run.mjs';
 import { mustSucceed, start } from '../bench/lib/session.mjs';
+import { TOOLPAGE } from '../bench/lib/toolpage.mjs';
 
 const root = path.join(import.meta.dirname, '..');
-const build = ['rustc', '--release', '-p', 'toolpage', '--bin', 'toolpage', '--', '-C', 'strip=none'];
-execFileSync('cargo', build, { cwd: root, stdio: 'inherit' });
-process.env.TOOLPAGE = path.join(root, 'target/release/toolpage');
+const MAP = `${TOOLPAGE}.map`;
+// A binary that is named has to have its symbols, and its linker's map beside it.
+if (!process.env.TOOLPAGE) {
+  const build = 'rustc --release -p toolpage --bin toolpage -- -Cstrip=none'.split(' ');
+  execFileSync('cargo', [...build, `-Clink-arg=-Wl,-Map=${MAP}`], { cwd: root, stdio: 'inherit' });
+}
 
-const profile = await withRun(async (run) => {
-  const valgrind = ['valgrind', '--tool=callgrind', '--demangle=no', '--compress-strings=no'];
-  const command = () => [...valgrind, ...contenders.toolpage.command(run)];
-  const session = await start({ ...contenders.toolpage, command }, run);
+/** The symbols that run while a server does `job`. */
+const symbolsOf = (job) =>
+  withRun(async (run) => {
+    const valgrind = ['valgrind', '--tool=callgrind', '--demangle=no', '--compress-strings=no'];
+    const command = () => [...valgrind, ...contenders.toolpage.command(run)];
+    const session = await start({ ...contenders.toolpage, command }, run);
+    await job(session, run);
+    const { child } = session.mcp;
+    child.stdin.end();
+    await once(child, 'close');
+    const profile = fs.readFileSync(path.join(run.dir, `callgrind.out.${child.pid}`), 'utf8');
+    return [...profile.matchAll(/^c?fn=(_(?:ZN|R)[^'\s]+)/gm)].map(([, symbol]) => symbol).sort();
+  });
+
+async function inBrowser(session, run) {
   await session.open(`${run.site.origin}/bench.html`);
   for (let round = 0; round < 300; round++) {
     mustSucceed(await session.call('add_to_cart', { product: 'mug', count: round }));
   }
   await Promise.all([session.call('cart_total'), session.call('blob', { bytes: 1e6 })]);
-  const { child } = session.mcp;
-  child.stdin.end();
-  await once(child, 'close');
-  return fs.readFileSync(path.join(run.dir, `callgrind.out.${child.pid}`), 'utf8');
-});
+}
 
-// A symbol's hashes change from build to build, so they become wildcards.
-const pattern = (symbol) => `${symbol.replace(/17h[0-9a-f]{16}E.*/, '').replace(/Cs[0-9A-Za-z]+_/g, '*')}*`;
-const symbols = [...profile.matchAll(/^c?fn=(_(?:ZN|R)[^'\s]+)/gm)].map(([, symbol]) => pattern(symbol));
-const sections = [...new Set(symbols)].sort().map((symbol) => `*(.text*.${symbol})`);
+async function withNoBrowser(session, run) {
+  run.site.mounts['/'] = path.join(run.dir, 'site');
+  fs.cpSync(path.join(root, 'examples/conference/site'), run.site.mounts['/'], { recursive: true });
+  await run.exec([TOOLPAGE, 'build', run.site.mounts['/']]);
+  await session.open(`${run.site.origin}/toolpage/manifest.json`);
+  mustSucceed(await session.call('search_site', { query: 'talks by the sea' }));
+}
+
+const found = fs.readFileSync(MAP, 'utf8').matchAll(/\.text\.(?:unlikely\.)?(_(?:ZN|R)[^)\s]+)/g);
+const sections = new Map([...found].map(([section, symbol]) => [symbol, section]));
+const symbols = [...(await symbolsOf(inBrowser)), ...(await symbolsOf(withNoBrowser))];
+const hot = symbols.flatMap((symbol) => sections.get(symbol) ?? []);
+
+// Only a hash tells the copies of a generic function apart, and hashes change with the compiler and with
+// any crate's version. So the copies that run come first, and all their namesakes next in case of that.
+const unhashed = (name) => `${name.replace(/17h[0-9a-f]{16}E.*/, '').replace(/Cs[0-9A-Za-z]+_/g, '*')}*`;
+const namesakes = Map.groupBy(sections.values(), unhashed);
+const precise = (name) =>
+  namesakes.get(unhashed(name)).length > 1 ? `${name.replace(/\.\d+$/, '')}*` : unhashed(name);
+const patterns = new Set([...hot.map(precise), ...hot.map(unhashed)]);
 fs.writeFileSync(
   path.join(root, 'crates/toolpage/hot-code.ld'),
   `/* Written by scripts/order-code.mjs. */
 SECTIONS { .text.hot : {
 *(.text .text.main .text.startup*)
-${sections.join('\n')}
+${[...patterns].map((pattern) => `*(${pattern})`).join('\n')}
 } } INSERT BEFORE .text;
 `,
 );
