@@ -11,10 +11,12 @@ process.chdir(path.join(import.meta.dirname, '..'));
 const ASSETS = 'crates/toolpage-site/assets';
 const STAMP = `${ASSETS}/wasm-sources.sha256`;
 
+const isShipped = (name) => name.endsWith('.rs') && !name.split(path.sep).includes('tests');
+
 function sourceHash() {
   const hash = createHash('sha256');
   for (const folder of ['crates/toolpage-query/src', 'crates/toolpage-wasm/src']) {
-    const files = fs.readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('.rs'));
+    const files = fs.readdirSync(folder, { recursive: true }).filter(isShipped);
     for (const name of files.sort()) hash.update(fs.readFileSync(path.join(folder, name)));
   }
   const lock = fs.readFileSync('Cargo.lock', 'utf8');

@@ -5,6 +5,8 @@ use pagefind_stem::{Algorithm, Stemmer};
 
 /// Unicode's tables and the stemmers. A page takes the first from the browser, and fetches one of the second.
 pub trait Linguist {
+    /// NFC, which is the same for all spellings that look the same.
+    fn canonical(&self, text: &str) -> String;
     /// NFKC.
     fn compose(&self, text: &str) -> String;
     /// NFKD.
@@ -21,6 +23,10 @@ pub trait Linguist {
 pub struct Linked;
 
 impl Linguist for Linked {
+    fn canonical(&self, text: &str) -> String {
+        ComposingNormalizerBorrowed::new_nfc().normalize(text).into_owned()
+    }
+
     fn compose(&self, text: &str) -> String {
         ComposingNormalizerBorrowed::new_nfkc().normalize(text).into_owned()
     }
@@ -87,31 +93,16 @@ pub fn primary(tag: &str) -> String {
     tag.trim().split(['-', '_']).next().unwrap_or_default().to_ascii_lowercase()
 }
 
+/// `pt-br` of `pt_BR`.
+pub fn plain_tag(tag: &str) -> String {
+    tag.trim().replace('_', "-").to_ascii_lowercase()
+}
+
 /// The place among `tags` of the one that best suits `wanted`: the same, or a shorter form, or the same language.
 pub fn best_match<'a>(wanted: &str, tags: impl IntoIterator<Item = &'a str>) -> Option<usize> {
-    let spelt = |tag: &str| tag.trim().replace('_', "-").to_ascii_lowercase() + "-";
+    let spelt = |tag: &str| plain_tag(tag) + "-";
     let (language, wanted) = (primary(wanted), spelt(wanted));
     let alike = tags.into_iter().enumerate().filter(|(_, tag)| !tag.is_empty() && primary(tag) == language);
     let distance = |tag: &str| wanted.strip_prefix(&spelt(tag)).map_or(usize::MAX, str::len);
     alike.min_by_key(|(_, tag)| distance(tag)).map(|(place, _)| place)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_page_language_finds_its_nearest() {
-        let tags = ["en", "pt-PT", "pt_BR", "es", "zh", "zh-Hant"];
-        for (wanted, expected) in [
-            ("es-ES", Some("es")),
-            ("PT-br", Some("pt_BR")),
-            ("pt", Some("pt-PT")),
-            ("zh-Hant-TW", Some("zh-Hant")),
-            ("est", None),
-            ("", None),
-        ] {
-            assert_eq!(best_match(wanted, tags).map(|place| tags[place]), expected, "{wanted}");
-        }
-    }
 }

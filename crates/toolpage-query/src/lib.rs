@@ -1,7 +1,8 @@
 //! Search and filters over the files that `toolpage build` wrote, and the formats of those files.
 //!
 //! Nothing here does I/O: [`run`] names the files that it lacks, and is run again once it has them. So the same
-//! code serves a page, as WebAssembly, and the host. The files may come from any site, so reading never panics.
+//! code serves a page, as WebAssembly, and the host. The files may come from any site, so reading never panics,
+//! and refuses what `build` cannot have written before it costs much more than its own size.
 
 mod files;
 mod input;
@@ -12,6 +13,8 @@ mod order;
 pub mod pages;
 pub mod search;
 pub mod table;
+#[cfg(test)]
+mod tests;
 mod wire;
 pub mod words;
 
@@ -23,6 +26,9 @@ pub use order::natural_order;
 use input::Input;
 use language::Linguist;
 use manifest::{Entry, Plan};
+
+/// Of the site's root and of a plan's names, in bytes. Every result or file's name repeats them.
+const LONGEST_NAME: usize = 1024;
 
 /// One call of a data tool.
 #[derive(Clone, Copy)]
@@ -58,11 +64,15 @@ pub enum Stop {
 
 /// Runs a data tool, and gives its value as JSON text.
 pub fn run(request: Request<'_>, files: &Files, linguist: &dyn Linguist) -> Result<String, Stop> {
+    let is_long = |name: &str| name.len() > LONGEST_NAME;
+    if is_long(request.root) || request.tool.plan.names().into_iter().any(is_long) {
+        return Err(Stop::Damaged);
+    }
     let input = Input::check(request.input, &request.tool.input_schema)?;
     match &request.tool.plan {
         Plan::Search(plan) => search::run(plan, request, &input, files, linguist),
-        Plan::Read(folder) => pages::read(folder, request, &input, files),
-        Plan::List(folder) => pages::list(folder, request, &input, files),
+        Plan::Read(folder) => pages::read(folder, request, &input, files, linguist),
+        Plan::List(folder) => pages::list(folder, request, &input, files, linguist),
         Plan::Table(plan) => table::run(plan, request, &input, files, linguist),
         Plan::Document(file) => Ok(files.text(file)?.to_owned()),
         Plan::Script(_) | Plan::Form(_) => Err(Stop::NeedsBrowser),

@@ -89,6 +89,20 @@ impl Plan {
     pub fn is_data(&self) -> bool {
         !matches!(self, Self::Script(_) | Self::Form(_))
     }
+
+    /// What the names of its files are made from.
+    pub(crate) fn names(&self) -> Vec<&str> {
+        match self {
+            Self::Search(plan) => {
+                plan.languages.iter().map(|language| &*language.tag).chain([&*plan.folder]).collect()
+            }
+            Self::Table(table::Plan { folder: name, .. })
+            | Self::Read(name)
+            | Self::List(name)
+            | Self::Document(name) => vec![name],
+            Self::Script(_) | Self::Form(_) => Vec::new(),
+        }
+    }
 }
 
 /// The format version of a manifest that `build` wrote, and `None` for any other JSON.

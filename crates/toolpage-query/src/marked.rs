@@ -19,6 +19,15 @@ pub fn plain(marked: &str) -> String {
     first.into_iter().chain(runs.filter_map(|run| Some(run.split_once(CLOSE)?.1))).collect()
 }
 
+/// The first place from `from` on where the text can be cut without dividing a character or a run of syntax.
+pub(crate) fn next_boundary(marked: &str, from: usize) -> usize {
+    let at = marked.ceil_char_boundary(from);
+    if marked[..at].rfind(OPEN) <= marked[..at].rfind(CLOSE) {
+        return at;
+    }
+    marked[at..].find(CLOSE).map_or(marked.len(), |close| at + close + 1)
+}
+
 /// The Markdown, for a site whose root is at `root`.
 pub(crate) fn markdown(marked: &str, root: &str) -> Result<String, Stop> {
     if marked.matches(ROOT).count().saturating_mul(root.len()) > MOST_ROOT_BYTES {

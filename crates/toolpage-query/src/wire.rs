@@ -2,6 +2,9 @@
 
 use crate::Stop;
 
+/// Beyond any path that a file system takes, and any title that `build` keeps.
+const LONGEST_LABEL: usize = 8 << 10;
+
 #[derive(Default)]
 pub struct Writer(pub Vec<u8>);
 
@@ -46,10 +49,22 @@ impl<'a> Reader<'a> {
         std::str::from_utf8(self.bytes()?).map_err(|_| Stop::Damaged)
     }
 
-    /// Reads records until the bytes run out.
-    pub fn all<T>(mut self, mut read: impl FnMut(&mut Self) -> Result<T, Stop>) -> Result<Vec<T>, Stop> {
+    /// A path, a title or a language.
+    pub fn label(&mut self) -> Result<&'a str, Stop> {
+        Some(self.text()?).filter(|label| label.len() <= LONGEST_LABEL).ok_or(Stop::Damaged)
+    }
+
+    /// Reads records until the bytes run out. One takes far more room in memory than here, so there is a `most`.
+    pub fn all<T>(
+        mut self,
+        most: usize,
+        mut read: impl FnMut(&mut Self) -> Result<T, Stop>,
+    ) -> Result<Vec<T>, Stop> {
         let mut records = Vec::new();
         while !self.0.is_empty() {
+            if records.len() == most {
+                return Err(Stop::Damaged);
+            }
             records.push(read(&mut self)?);
         }
         Ok(records)

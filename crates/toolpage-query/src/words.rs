@@ -83,6 +83,9 @@ fn is_hump(sides: (&[u8], &[u8])) -> bool {
 /// The parts of a name such as `read_to_string` or `HTTPServer`. A plain word has none.
 pub fn parts(word: &str) -> Vec<&str> {
     let mut parts = Vec::new();
+    if word.len() > LONGEST_WORD {
+        return parts;
+    }
     for mut rest in word.split(['_', '.', '+', '#']).filter(|piece| !piece.is_empty()) {
         while let Some(hump) = (1..rest.len()).find(|at| is_hump(rest.as_bytes().split_at(*at))) {
             parts.push(&rest[..hump]);
@@ -90,7 +93,7 @@ pub fn parts(word: &str) -> Vec<&str> {
         }
         parts.push(rest);
     }
-    parts.retain(|part| part.len() < word.len() && word.len() <= LONGEST_WORD);
+    parts.retain(|part| part.len() < word.len());
     parts
 }
 
@@ -158,44 +161,5 @@ impl Analyzer<'_> {
             characters.iter().map(char::to_string).collect(),
             characters.windows(2).map(String::from_iter).collect(),
         )
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::language::Linked;
-
-    #[test]
-    fn splits_text_into_words() {
-        let found: Vec<_> =
-            words("l'hôtel: C++ or C#, v1.2.3. a::b_c 東京タワー、is हिन्दी").map(|w| w.text).collect();
-        let expected = ["l", "hôtel", "C++", "or", "C#", "v1.2.3", "a", "b_c", "東京タワー", "is", "हिन्दी"];
-        assert_eq!(found, expected);
-    }
-
-    #[test]
-    fn finds_the_parts_of_a_name() {
-        assert_eq!(parts("read_to_string"), ["read", "to", "string"]);
-        assert_eq!(parts("HTTPServerError"), ["HTTP", "Server", "Error"]);
-        assert!(parts("plain").is_empty() && parts("URLs").is_empty());
-    }
-
-    #[test]
-    fn forms_of_a_word_share_a_term() {
-        for (stemmer, a, b) in [
-            ("en", "Running", "runs"),
-            ("en", "CAFE\u{301}", "café"),
-            ("es", "información", "informaciones"),
-            ("es", "informacion", "Información"),
-            ("de", "Straße", "STRASSE"),
-            ("de", "Häuser", "haus"),
-            ("ru", "красивый", "Красивые"),
-            ("el", "ΟΔΟΣ", "οδός"),
-            ("tr", "İSTANBUL", "istanbul"),
-        ] {
-            let analyzer = Analyzer { linguist: &Linked, stemmer: Some(stemmer) };
-            assert!(analyzer.stems(a).iter().any(|stem| analyzer.stems(b).contains(stem)), "{a} {b}");
-        }
     }
 }

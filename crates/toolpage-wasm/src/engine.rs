@@ -20,19 +20,27 @@ thread_local! {
     static FILES: RefCell<Files> = RefCell::default();
 }
 
+fn transformed(name: &str, text: &str) -> String {
+    received_text(transform(name.as_ptr(), name.len(), text.as_ptr(), text.len()))
+}
+
 struct Browser;
 
 impl Linguist for Browser {
+    fn canonical(&self, text: &str) -> String {
+        transformed("NFC", text)
+    }
+
     fn compose(&self, text: &str) -> String {
-        self.stem("NFKC", text)
+        transformed("NFKC", text)
     }
 
     fn decompose(&self, text: &str) -> String {
-        self.stem("NFKD", text)
+        transformed("NFKD", text)
     }
 
-    fn stem(&self, name: &str, text: &str) -> String {
-        received_text(transform(name.as_ptr(), name.len(), text.as_ptr(), text.len()))
+    fn stem(&self, stemmer: &str, word: &str) -> String {
+        transformed(stemmer, word)
     }
 
     fn loads_stemmers(&self) -> bool {

@@ -1,13 +1,17 @@
 //! Every page by its path, in shards. A table gives each shard's first and last path, and its pages by language.
+//!
+//! Paths are ordered and found by their canonical form, since a file's name may spell an accent otherwise than a URL.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use crate::language::{Linguist, Linked};
 use crate::wire::{Reader, Writer};
 use crate::{File, Files, Stop};
 
 const TABLE: &str = "list.bin";
 const SHARD_PAGES: usize = 256;
+const MOST_SHARDS: usize = 1 << 16;
 
 /// A page as the directory has it.
 #[derive(Debug, Clone, Copy)]
@@ -27,18 +31,20 @@ fn shard_name(shard: usize) -> String {
 }
 
 /// The directory's files.
-pub fn write(mut pages: Vec<Listed<'_>>) -> Vec<File> {
-    pages.sort_by_key(|page| page.path);
+pub fn write(pages: Vec<Listed<'_>>) -> Vec<File> {
+    let mut pages: Vec<_> = pages.into_iter().map(|page| (Linked.canonical(page.path), page)).collect();
+    pages.sort_by(|(a, first), (b, second)| (a, first.path).cmp(&(b, second.path)));
     let (mut table, mut files) = (Writer::default(), Vec::new());
     for (number, pages) in pages.chunks(SHARD_PAGES).enumerate() {
         let (mut shard, mut counts) = (Writer::default(), BTreeMap::new());
-        for page in pages {
-            shard.bytes(page.path).bytes(page.title).bytes(page.language).number(page.id);
+        for (key, page) in pages {
+            let other_spelling = if key == page.path { "" } else { page.path };
+            shard.bytes(key).bytes(other_spelling).bytes(page.title).bytes(page.language).number(page.id);
             *counts.entry(page.language).or_insert(0) += 1;
         }
         let mut languages = Writer::default();
         counts.into_iter().for_each(|(language, count)| _ = languages.bytes(language).number(count));
-        table.bytes(pages[0].path).bytes(pages[pages.len() - 1].path).bytes(languages.0);
+        table.bytes(&pages[0].0).bytes(&pages[pages.len() - 1].0).bytes(languages.0);
         files.push((shard_name(number), shard.0));
     }
     files.push((TABLE.to_owned(), table.0));
@@ -48,7 +54,21 @@ pub fn write(mut pages: Vec<Listed<'_>>) -> Vec<File> {
 struct Shard<'a> {
     first: &'a str,
     last: &'a str,
-    counts: Vec<(&'a str, usize)>,
+    /// Each language, with its number of pages.
+    counts: &'a [u8],
+}
+
+impl Shard<'_> {
+    fn spans(&self, key: &str) -> bool {
+        (self.first..=self.last).contains(&key)
+    }
+
+    fn count(&self, is_language: impl Fn(&str) -> bool) -> Result<usize, Stop> {
+        let counts =
+            Reader(self.counts).all(SHARD_PAGES, |counts| Ok((counts.label()?, counts.number()?)))?;
+        let own = counts.into_iter().filter(|(tag, _)| is_language(tag));
+        Ok(own.fold(0, |sum, (_, count)| count.saturating_add(sum)))
+    }
 }
 
 pub(crate) struct Directory<'a> {
@@ -59,10 +79,8 @@ pub(crate) struct Directory<'a> {
 
 impl<'a> Directory<'a> {
     pub fn open(folder: &'a str, files: &'a Files) -> Result<Self, Stop> {
-        let shards = Reader(files.get(&format!("{folder}/{TABLE}"))?).all(|table| {
-            let (first, last) = (table.text()?, table.text()?);
-            let counts = Reader(table.bytes()?).all(|counts| Ok((counts.text()?, counts.number()?)))?;
-            Ok(Shard { first, last, counts })
+        let shards = Reader(files.get(&format!("{folder}/{TABLE}"))?).all(MOST_SHARDS, |table| {
+            Ok(Shard { first: table.label()?, last: table.label()?, counts: table.bytes()? })
         })?;
         Ok(Self { folder, files, shards })
     }
@@ -71,21 +89,30 @@ impl<'a> Directory<'a> {
         format!("{}/{}", self.folder, shard_name(shard))
     }
 
-    fn pages(&self, shard: usize) -> Result<Vec<Listed<'a>>, Stop> {
-        Reader(self.files.get(&self.file(shard))?).all(|page| {
-            Ok(Listed { path: page.text()?, title: page.text()?, language: page.text()?, id: page.number()? })
+    /// Each with the canonical form of its path.
+    fn pages(&self, shard: usize) -> Result<Vec<(&'a str, Listed<'a>)>, Stop> {
+        Reader(self.files.get(&self.file(shard))?).all(SHARD_PAGES, |page| {
+            let (key, other_spelling) = (page.label()?, page.label()?);
+            let path = if other_spelling.is_empty() { key } else { other_spelling };
+            Ok((key, Listed { path, title: page.label()?, language: page.label()?, id: page.number()? }))
         })
     }
 
-    pub fn find(&self, path: &str) -> Result<Option<usize>, Stop> {
-        let Some(shard) = self.shards.iter().position(|shard| (shard.first..=shard.last).contains(&path))
-        else {
-            return Ok(None);
-        };
-        Ok(self.pages(shard)?.iter().find(|page| page.path == path).map(|page| page.id))
+    /// The id of the page at `path`, or else of one whose path looks the same.
+    pub fn find(&self, path: &str, linguist: &dyn Linguist) -> Result<Option<usize>, Stop> {
+        let (wanted, mut alike) = (linguist.canonical(path), None);
+        for (number, _) in self.shards.iter().enumerate().filter(|(_, shard)| shard.spans(&wanted)) {
+            for (_, page) in self.pages(number)?.into_iter().filter(|(key, _)| *key == wanted) {
+                if page.path == path {
+                    return Ok(Some(page.id));
+                }
+                alike.get_or_insert(page.id);
+            }
+        }
+        Ok(alike)
     }
 
-    /// How many pages match, and those of them at the places `wanted`.
+    /// How many pages match, and those of them at the places `wanted`. The prefix is in canonical form.
     pub fn select(
         &self,
         prefix: &str,
@@ -95,34 +122,29 @@ impl<'a> Directory<'a> {
         let is_language = |tag: &str| language.is_none_or(|language| language == tag);
         let matching = |shard| {
             let mut pages = self.pages(shard)?;
-            pages.retain(|page| page.path.starts_with(prefix) && is_language(page.language));
+            pages.retain(|(key, page)| key.starts_with(prefix) && is_language(page.language));
             Ok::<_, Stop>(pages)
         };
         let (mut total, mut shown) = (0_usize, Vec::new());
-        for (number, Shard { first, last, counts }) in self.shards.iter().enumerate() {
-            let count = if first.starts_with(prefix) && last.starts_with(prefix) {
-                counts
-                    .iter()
-                    .filter(|(tag, _)| is_language(tag))
-                    .fold(0, |sum, (_, count)| count.saturating_add(sum))
-            } else if first.starts_with(prefix) || (*first..=*last).contains(&prefix) {
+        for (number, shard) in self.shards.iter().enumerate() {
+            let count = if shard.first.starts_with(prefix) && shard.last.starts_with(prefix) {
+                shard.count(is_language)?
+            } else if shard.first.starts_with(prefix) || shard.spans(prefix) {
                 matching(number)?.len()
             } else {
                 0
             };
             let end = total.saturating_add(count);
-            if total.max(wanted.start) < end.min(wanted.end) {
-                shown.push((number, total));
+            let places = total.max(wanted.start)..end.min(wanted.end);
+            if !places.is_empty() {
+                shown.push((number, places.start - total..places.end - total));
             }
             total = end;
         }
         self.files.require(shown.iter().map(|(number, _)| self.file(*number)))?;
         let mut pages = Vec::new();
-        for (number, before) in shown {
-            let placed = matching(number)?.into_iter().enumerate();
-            pages.extend(
-                placed.filter(|(at, _)| wanted.contains(&before.saturating_add(*at))).map(|(_, page)| page),
-            );
+        for (number, places) in shown {
+            pages.extend(matching(number)?.get(places).ok_or(Stop::Damaged)?.iter().map(|(_, page)| *page));
         }
         Ok((total, pages))
     }

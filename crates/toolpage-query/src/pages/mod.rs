@@ -7,6 +7,7 @@ use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_enco
 use serde_json::Value;
 
 use crate::input::Input;
+use crate::language::Linguist;
 use crate::table::MOST_ITEMS;
 use crate::{Files, Request, Stop, item, listing, marked};
 use directory::Directory;
@@ -19,8 +20,15 @@ pub fn url_of(root: &str, path: &str) -> String {
     format!("{root}{}", utf8_percent_encode(path, ESCAPED))
 }
 
+/// The path at which hosts serve a file.
+pub fn served_path(file: &str) -> &str {
+    file.strip_suffix("index.html")
+        .filter(|folder| folder.is_empty() || folder.ends_with('/'))
+        .unwrap_or(file)
+}
+
 /// The path from the site's root that `url` means.
-fn path_of(url: &str, request: Request<'_>) -> Result<String, Stop> {
+fn path_of(url: &str, request: Request<'_>, linguist: &dyn Linguist) -> Result<String, Stop> {
     let url = url.trim();
     let local =
         url.strip_prefix(request.origin).filter(|rest| rest.is_empty() || rest.starts_with(['/', '?', '#']));
@@ -34,9 +42,11 @@ fn path_of(url: &str, request: Request<'_>) -> Result<String, Stop> {
     }
     let decoded = |text| percent_decode_str(text).decode_utf8_lossy();
     let (path, root) = (decoded(path), decoded(request.root));
-    let within =
-        path.strip_prefix(root.trim_end_matches('/')).filter(|rest| rest.is_empty() || rest.starts_with('/'));
-    Ok(within.unwrap_or(&path).trim_start_matches("./").trim_start_matches('/').to_owned())
+    let root = root.trim_end_matches('/');
+    let root_end = path.match_indices('/').nth(root.matches('/').count()).map_or(path.len(), |(at, _)| at);
+    let (start, rest) = path.split_at(root_end);
+    let within = if linguist.canonical(start) == linguist.canonical(root) { rest } else { &path };
+    Ok(within.trim_start_matches("./").trim_start_matches('/').to_owned())
 }
 
 pub(crate) fn read(
@@ -44,20 +54,18 @@ pub(crate) fn read(
     request: Request<'_>,
     input: &Input<'_>,
     files: &Files,
+    linguist: &dyn Linguist,
 ) -> Result<String, Stop> {
     let url = input.text("url").unwrap_or_default();
-    let path = path_of(url, request)?;
+    let path = path_of(url, request, linguist)?;
     // Hosts serve one page under several spellings.
-    let short = path
-        .strip_suffix("index.html")
-        .filter(|rest| rest.is_empty() || rest.ends_with('/'))
-        .unwrap_or(&path);
+    let short = served_path(&path);
     let stem = short.trim_end_matches('/').trim_end_matches(".html");
     let directory = Directory::open(folder, files)?;
     for spelling in
         [short.to_owned(), format!("{stem}/"), format!("{stem}.html"), format!("{short}index.htm")]
     {
-        if let Some(id) = directory.find(&spelling)? {
+        if let Some(id) = directory.find(&spelling, linguist)? {
             return Ok(Value::from(marked::markdown(&store::whole_text(folder, id, files)?, request.root)?)
                 .to_string());
         }
@@ -73,8 +81,9 @@ pub(crate) fn list(
     request: Request<'_>,
     input: &Input<'_>,
     files: &Files,
+    linguist: &dyn Linguist,
 ) -> Result<String, Stop> {
-    let prefix = path_of(input.text("prefix").unwrap_or_default(), request)?;
+    let prefix = linguist.canonical(&path_of(input.text("prefix").unwrap_or_default(), request, linguist)?);
     let (offset, limit) = (input.count("offset"), input.count("limit").min(MOST_ITEMS));
     let wanted = offset..offset.saturating_add(limit);
     let (total, pages) = Directory::open(folder, files)?.select(&prefix, input.text("language"), wanted)?;

@@ -2,7 +2,7 @@
 //! that an excerpt costs about the same whatever the page.
 
 use crate::wire::{Reader, Writer};
-use crate::{Files, Stop};
+use crate::{Files, Stop, marked};
 
 /// A page's id is the number of its first block times this, plus its place in that block.
 pub const SLOTS: usize = 16;
@@ -15,7 +15,7 @@ const MOST_PARTS: usize = 8192;
 pub(crate) struct Stored<'a> {
     pub path: &'a str,
     pub title: &'a str,
-    /// [Marked](crate::marked) text.
+    /// [Marked](marked) text.
     pub text: &'a str,
     parts: usize,
 }
@@ -25,13 +25,18 @@ pub fn block_name(block: usize) -> String {
     format!("text-{block}.bin")
 }
 
-/// Cuts [marked](crate::marked) text after line breaks, which never stand within syntax.
+/// Where the first part of a long text ends: after a line, or else after a word, or else where it can.
+fn part_end(text: &str) -> usize {
+    let slack = &text.as_bytes()[PART_BYTES..PART_BYTES + SHARED_BYTES];
+    let after = |mark: u8| slack.iter().position(|byte| *byte == mark).map(|at| at + 1);
+    marked::next_boundary(text, PART_BYTES + after(b'\n').or_else(|| after(b' ')).unwrap_or(0))
+}
+
+/// Cuts [marked] text into parts that are marked text too.
 pub fn parts(mut text: &str) -> Vec<&str> {
     let mut parts = Vec::new();
-    while text.len() > PART_BYTES + SHARED_BYTES
-        && let Some(end) = text.bytes().skip(PART_BYTES).position(|byte| byte == b'\n')
-    {
-        let (part, rest) = text.split_at(PART_BYTES + end + 1);
+    while text.len() > PART_BYTES + SHARED_BYTES {
+        let (part, rest) = text.split_at(part_end(text));
         parts.push(part);
         text = rest;
     }
@@ -81,7 +86,12 @@ pub(crate) fn file_of(folder: &str, id: usize, part: usize) -> String {
 pub(crate) fn get<'a>(folder: &str, id: usize, part: usize, files: &'a Files) -> Result<Stored<'a>, Stop> {
     let mut block = Reader(files.get(&file_of(folder, id, part))?);
     let mut next = || {
-        Ok(Stored { path: block.text()?, title: block.text()?, text: block.text()?, parts: block.number()? })
+        Ok(Stored {
+            path: block.label()?,
+            title: block.label()?,
+            text: block.text()?,
+            parts: block.number()?,
+        })
     };
     (0..id % SLOTS).try_for_each(|_| next().map(drop))?;
     next()

@@ -2,10 +2,15 @@
 //!
 //! A posting carries its finished weight, so a search needs nothing else about a page until it shows it.
 
+use std::cell::Cell;
+
 use crate::wire::{Reader, Writer};
 use crate::{File, Files, Stop};
 
 const SHARD_BYTES: usize = 12 << 10;
+const MOST_SHARDS: usize = 1 << 18;
+/// What one search may read.
+const MOST_POSTINGS: usize = 4_000_000;
 
 /// A term's occurrence in a page.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -68,6 +73,7 @@ pub(super) struct Index<'a> {
     pub pages: usize,
     /// For each shard, a key that is after every earlier term and not after its own first.
     keys: Vec<&'a [u8]>,
+    postings_read: Cell<usize>,
 }
 
 impl<'a> Index<'a> {
@@ -77,7 +83,8 @@ impl<'a> Index<'a> {
 
     pub fn open(folder: &'a str, language: &'a str, files: &'a Files) -> Result<Self, Stop> {
         let mut table = Reader(files.get(&Self::table_file(folder, language))?);
-        Ok(Self { folder, language, files, pages: table.number()?, keys: table.all(Reader::bytes)? })
+        let (pages, keys) = (table.number()?, table.all(MOST_SHARDS, Reader::bytes)?);
+        Ok(Self { folder, language, files, pages, keys, postings_read: Cell::new(0) })
     }
 
     /// The shard where `term` would be and, for a prefix, the next one if its terms start the same.
@@ -101,6 +108,10 @@ impl<'a> Index<'a> {
                     current.starts_with(term.as_bytes()) && (current.len() > term.len()) == is_prefix;
                 let mut page = 0_u32;
                 while is_wanted && !gaps.0.is_empty() {
+                    if self.postings_read.replace(self.postings_read.get() + 1) == MOST_POSTINGS {
+                        let advice = "the query's words are too common. Give fewer, or rarer ones.";
+                        return Err(Stop::Input(advice.to_owned()));
+                    }
                     page = page.checked_add(gaps.number()? as u32).ok_or(Stop::Damaged)?;
                     let mark = marks.number()?;
                     found.push(Posting { page, part: (mark >> 8) as u16, weight: mark as u8 });

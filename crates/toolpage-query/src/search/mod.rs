@@ -18,10 +18,10 @@ use index::Index;
 /// The largest `limit` of a search.
 pub const MOST_RESULTS: usize = 50;
 /// The longest query, in characters.
-pub const LONGEST_QUERY: usize = 1000;
+const LONGEST_QUERY: usize = 1000;
 
-/// A part is longer than this only if it has no line breaks.
-const LONGEST_EXCERPTED: usize = 256 << 10;
+/// Twice the longest part that `build` writes, unless one link is most of it.
+const LONGEST_EXCERPTED: usize = 64 << 10;
 
 /// What a result gains for what only its text can show.
 const TOGETHER_GAIN: f32 = 0.5;
@@ -76,6 +76,9 @@ pub(crate) fn run(
     if query.chars().count() > LONGEST_QUERY {
         return Err(Stop::Input(format!("query is over {LONGEST_QUERY} characters. Give a few words.")));
     }
+    if query.trim().is_empty() {
+        return Err(Stop::Input("query is empty. Give the words to look for.".to_owned()));
+    }
     let asked = input.text("language").unwrap_or(request.page_language);
     let place = best_match(asked, plan.languages.iter().map(|language| &*language.tag)).unwrap_or(0);
     let language = plan.languages.get(place).ok_or(Stop::Damaged)?;
@@ -86,9 +89,6 @@ pub(crate) fn run(
     let name = stemmer.map(|stemmer| if linguist.loads_stemmers() { &*stemmer.file } else { &*stemmer.name });
     let analyzer = Analyzer { linguist, stemmer: name };
     let clauses = query::clauses(query, analyzer);
-    if query.trim().is_empty() {
-        return Err(Stop::Input("query is empty. Give the words to look for.".to_owned()));
-    }
     let index = Index::open(&plan.folder, &language.tag, files)?;
     let terms = clauses.iter().flat_map(|clause| &clause.terms).map(|term| (term, false));
     let prefixes = clauses.iter().flat_map(|clause| &clause.prefix).map(|prefix| (prefix, true));

@@ -11,8 +11,6 @@ const PART_RARITY: f32 = 0.3;
 /// A page is a result if it holds this much of what the best one does. Common words count for little.
 const LEAST_COVERAGE: f32 = 0.6;
 
-const MOST_MATCHES: usize = 4_000_000;
-
 pub struct Hit {
     pub page: usize,
     /// The part that best shows the rarest of its matches.
@@ -72,11 +70,6 @@ pub fn rank(clauses: &[Clause], index: &Index<'_>) -> Result<Vec<Hit>, Stop> {
     let mut all = Vec::new();
     for clause in clauses {
         all.extend(matches(clause, index)?);
-        if all.len() > MOST_MATCHES {
-            return Err(Stop::Input(
-                "the query's words are too common. Give fewer, or rarer ones.".to_owned(),
-            ));
-        }
     }
     all.sort_by_key(|each| (each.posting.page, !each.coverage.to_bits()));
     let sum = |page: &[Match]| Hit {

@@ -1,0 +1,4 @@
+mod damage;
+mod pages;
+mod tables;
+mod words;
