@@ -17,6 +17,7 @@ test('a page changes only by one insertion, wherever its head ends', async (t) =
     ['<!doctype html><meta charset=utf-8><title>A</title>', '\n<p>x<link rel=a>'],
     ['\ufeff<!doctype html>', 'x'],
     ['<html><head><noscript><p>x</noscript>', '<body>x'],
+    ['<html><noframes></head></noframes>', '</html>x'],
   ];
   const me = await built(t, Object.fromEntries(shapes.map((halves, n) => [`${n}.html`, halves.join('')])));
   for (const [n, halves] of shapes.entries()) assert.deepEqual(me.read(`dist/${n}.html`).split(OURS), halves);

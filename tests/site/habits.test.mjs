@@ -90,6 +90,26 @@ for (const [habit, html, expected] of [
     `${START}<meta http-equiv=refresh content="5; url=index.html"><p>Scores`,
     'Scores',
   ],
+  [
+    'items have the numbers that a browser shows',
+    inMain(
+      '<ol start=" 4th"><li>a<li value=9>b<li>c<li value=x>d</ol><ol reversed><li>e<li>f</ol><ul><li value=2>g</ul>',
+    ),
+    '4. a\n9. b\n10. c\n11. d\n\n2. e\n1. f\n\n- g',
+  ],
+  ['cells need no row', inMain('<table>Note<td>Sea<td>Air</table>'), 'Note\n\nSea\n\nAir'],
+  [
+    'a hidden group of rows is not read',
+    inMain('<table><tr><td>A</tr><tbody hidden><tr><td>B</table>'),
+    '| A |\n| --- |',
+  ],
+  [
+    'text that elements divide is still not markup',
+    inMain('<span>&lt;</span>b> Go!<a href=/x>x</a>'),
+    '\\<b> Go\\![x](/x)',
+  ],
+  ['a heading within a heading is part of it', inMain('<h2>Sea<div><h3>Air</h3></div></h2>'), '## Sea Air'],
+  ['a base that is no address is a path', `${START}<base href="é:"><a href=x>y</a>`, '[y](/x)'],
   ['ISO-2022-JP is decoded', `${START}<meta charset=iso-2022-jp><p>\x1b$BI=<(\x1b(B</p>`, '表示'],
 ]) {
   test(habit, async (t) => {

@@ -71,10 +71,52 @@ test('under a sub-path and a strict policy, data loads at the first call, and a 
     [],
   );
 
-  me.write('dist/new.html', article('New', '<p>Fresh.'));
+  me.write('dist/ne\u0301w.html', article('New', '<p>Fresh.'));
   await me.build();
   site.deploy(routes(me.files(), policy));
-  assert.equal((await page.call('read_page', 'url=/project/new')).value, '# New\n\nFresh.');
+  assert.equal((await page.call('read_page', 'url=/project/néw')).value, '# New\n\nFresh.');
+});
+
+test('the loader runs, and the page renders as before, however its head is written', async (t) => {
+  const pieces =
+    `<html>|<head>|</head>|<body>|</html>|</p>|text|\r\n|<!-- </head> -->|<?xml?>|<title></head></title>
+    |<script>"</head>"</script>|<script>/*<!--<script></script>-->*/</script>|<style></head></style>|<base target=a>
+    |<noscript></head></noscript>|<noframes><!--</noframes>|<template></head><p></template>|<svg><title>|<frameset>
+    |<textarea>|<template>|<!--|<plaintext>|<meta a="`.split('|');
+  let seed = 1;
+  const pick = (choices) => {
+    seed = (seed * 48271) % 0x7fffffff;
+    return choices[seed % choices.length];
+  };
+  const pages = Array.from(
+    { length: 40 },
+    () =>
+      pick(['<!doctype html>', '<!-- a -->\n<!DOCTYPE html>', '<html>']) +
+      [0, 1, 2, 3].map(() => pick(pieces)).join(''),
+  );
+  const survey = `<script>
+    const seen = (src) => new Promise((resolve) => {
+      const frame = Object.assign(document.createElement('iframe'), { src });
+      frame.onload = () => {
+        const { compatMode, body } = frame.contentDocument;
+        resolve({ ran: Symbol.for('toolpage') in frame.contentWindow, compatMode, body: body.outerHTML });
+        frame.remove();
+      };
+      document.body.append(frame);
+    });
+    document.modelContext.registerTool({ name: 'see', description: 'Loads.', execute: ({ url }) => seen(url) });
+  </script>`;
+  const named = (folder) => Object.fromEntries(pages.map((html, n) => [`${folder}/${n}.html`, html]));
+  const me = await built(t, named('built'));
+  const site = await host(
+    t,
+    routes({ ...me.files(), ...named('plain'), 'index.html': article('Survey', survey) }),
+  );
+  const page = await me.open(site.url(), ...PATIENT);
+  for (const [n, html] of pages.entries()) {
+    const see = async (folder) => (await page.call('see', `url=/${folder}/${n}.html`)).value;
+    assert.deepEqual(await see('built'), { ...(await see('plain')), ran: true }, html);
+  }
 });
 
 test('a visitor with no API fetches one small script, unless the site asks for the polyfill', async (t) => {

@@ -21,6 +21,59 @@ test('search covers the main content of real pages, and nothing else', async (t)
   assert.equal(me.read('dist/old.html'), stub);
 });
 
+test('a page that only runs a script to leave is a redirect, and one that may stay is not', async (t) => {
+  const page = (code, rest = '') => `<!doctype html><title>T</title><script>${code}</script>${rest}`;
+  const stubs = [
+    page('location.replace("/es/")'),
+    page('/* Moved. */ window.location.href = "/new" + location.hash;', '<p>See <a href="/new">here</a>.'),
+    page('if (navigator.language === "es") location = "/es/"; else location = "/en/";'),
+    page('setTimeout(() => { document.location.assign("/new"); }, 0)', 'Redirecting…'),
+    '<script>location.href = "/new"</script>',
+  ];
+  const real = [
+    page('if (location.protocol !== "https:") location.replace(secure)', '<p>Welcome.'),
+    page('if (!user) location.href = "/login"', '<div id=app></div><script src=app.js></script>'),
+    page('function go() { location.href = "/a" }', '<button onclick="go()">Go</button>'),
+    page(
+      '// location.href = "/a"\nlet location = "location.replace(1)"; map.location = 1; location.href == 2',
+    ),
+    page('location.replace("/new")', `<p>${'A whole article. '.repeat(30)}`),
+  ];
+  const named = (kind, pages) => pages.map((html, n) => [`${kind}${n}.html`, html]);
+  const me = await built(t, {
+    ...Object.fromEntries([...named('stub', stubs), ...named('real', real)]),
+    'index.html': stubs[0],
+    'es/index.html': article('Inicio', '', { language: 'es' }),
+    'blank/index.html': '',
+  });
+  assert.deepEqual(me.report.leftOut, { redirect: stubs.length + 1, fragment: 1 });
+  assert.equal((await me.call('list_pages', { prefix: 'real' })).value.total, real.length);
+  for (const [name, html] of named('stub', stubs)) assert.equal(me.read(`dist/${name}`), html);
+  assert.equal(JSON.parse(me.read('dist/toolpage/manifest.json')).name, 'Inicio');
+  assert.deepEqual((await me.build()).changed, []);
+});
+
+test('an accent in an address finds its page, however either is encoded', async (t) => {
+  const names = ['cafe\u0301/a.html', 'caf\u00e9s/b.html', 'n\u0303/\u00f1.html'];
+  const me = await built(t, Object.fromEntries(names.map((name, n) => [name, article(`P${n}`, '')])));
+  for (const form of ['NFC', 'NFD']) {
+    for (const [n, name] of names.entries())
+      assert.equal((await me.call('read_page', { url: encodeURI(name.normalize(form)) })).value, `# P${n}`);
+    const { items } = (await me.call('list_pages', { prefix: '/café'.normalize(form) })).value;
+    assert.deepEqual(
+      items.map(({ url }) => decodeURI(url).slice(1)),
+      names.slice(0, 2),
+    );
+  }
+});
+
+test('a long page of one line is searched and read in parts too', async (t) => {
+  const line = `${'and so on '.repeat(30_000)}albatross`;
+  const me = await built(t, { 'index.html': article('Long', line) });
+  assert.match((await me.call('search_site', { query: 'albatross' })).value.items[0].excerpt, /albatross$/);
+  assert.equal((await me.call('read_page', { url: '/' })).value, `# Long\n\n${line}`);
+});
+
 test('search ranks, stems, and ignores case and accents, in each language', async (t) => {
   const me = await built(t, {
     'index.html': article('Home', '<p>We mention sailing once, and the café, and read_to_string.'),

@@ -1,18 +1,15 @@
 //! The order of a build: read everything, work out the difference, and only then write.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use serde_json::Value;
 use toolpage_query::language::primary;
-use toolpage_query::manifest::{Entry, FORMAT, Header, LINKED, Manifest, Plan, WELL_KNOWN};
-use toolpage_query::pages::url_of;
+use toolpage_query::manifest::{FORMAT, Header, Manifest};
 
-use crate::definition::{Definition, Form, Source};
 use crate::index::{self, Indexer};
 use crate::output::{Assets, Changes, Disk};
-use crate::scan::{self, Scanned, Scanner};
+use crate::scan::{self, Home, Scanner};
 use crate::{BuildError, Error, Published, Report, config, parallel, publish, warnings};
 
 /// How many neighbouring pages a thread takes at a time.
@@ -32,61 +29,12 @@ pub struct Build<'a> {
     pub progress: &'a (dyn Fn(usize, usize) + Sync),
 }
 
-fn form_tool(form: &Form, pages: &[(&String, Scanned)]) -> Result<Entry, BuildError> {
-    let annotated = pages.iter().flat_map(|(file, page)| page.forms.iter().map(move |found| (file, found)));
-    let own: Vec<_> = annotated.filter(|(_, found)| found.name == form.name).collect();
-    let (file, _) =
-        own.iter().min_by_key(|(file, _)| file.len()).ok_or_else(|| BuildError::NoForm(form.name.clone()))?;
-    let controls: BTreeSet<_> =
-        own.iter().flat_map(|(_, found)| &found.controls).map(String::as_str).collect();
-    if let Some((param, _)) = form.params.iter().find(|(param, _)| !controls.contains(&**param)) {
-        let controls = Vec::from_iter(controls).join(", ");
-        return Err(BuildError::NoControl { name: form.name.clone(), param: param.clone(), controls });
-    }
-    Ok(Entry {
-        name: form.name.clone(),
-        title: String::new(),
-        description: form.description.clone(),
-        input_schema: Value::Null,
-        annotations: Value::Null,
-        plan: Plan::Form(url_of("", scan::path_of(file))),
-    })
-}
-
-fn published(entry: &Entry, definition: &Definition) -> Published {
-    let named = |source| Published { name: entry.name.clone(), source, ..Published::default() };
-    match definition.tools.iter().find(|tool| tool.name == entry.name).map(|tool| &tool.source) {
-        Some(Source::Collection(rows)) => Published {
-            fields: rows.published.clone(),
-            records: Some(rows.records),
-            drafts: Some(rows.drafts),
-            ..named("collection")
-        },
-        Some(Source::Document(value)) => Published {
-            fields: value.as_object().into_iter().flat_map(|map| map.keys().cloned()).collect(),
-            ..named("document")
-        },
-        Some(Source::Script(_)) => named("script"),
-        None => named(if entry.plan.is_data() { "pages" } else { "form" }),
-    }
-}
-
-/// The manifest at each of its places.
-fn copies(mut manifest: Manifest, aliases: &[String]) -> BTreeMap<String, Vec<u8>> {
-    let copy = |name: &str| {
-        manifest.toolpage.root =
-            Some("../".repeat(name.matches('/').count())).filter(|up| !up.is_empty()).unwrap_or("./".into());
-        (name.to_owned(), serde_json::to_vec(&manifest).unwrap_or_default())
-    };
-    [WELL_KNOWN, LINKED].into_iter().chain(aliases.iter().map(String::as_str)).map(copy).collect()
-}
-
 impl Build<'_> {
     /// Adds the tools to the site.
     pub fn run(&self) -> Result<Report, BuildError> {
         let definition = self.config.map(config::load).transpose()?.unwrap_or_default();
-        let Definition { site, pages: settings, .. } = &definition;
-        let disk = Disk { root: self.folder };
+        let (site, settings) = (&definition.site, &definition.pages);
+        let disk = Disk::new(self.folder);
         // Two builds of one folder take turns, where the platform can lock a folder.
         let _turn = std::fs::File::open(self.folder).inspect(|folder| drop(folder.lock()));
         let found = scan::walk(self.folder)?;
@@ -96,8 +44,8 @@ impl Build<'_> {
         let done = AtomicUsize::new(0);
         let step = || (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, 2 * found.files.len());
 
-        let (home_language, home_name) = scan::home(&disk, &found.files)?;
-        let language = site.language.clone().or(home_language).unwrap_or_else(|| "en".to_owned());
+        let home = Home::find(&disk, &found.files)?;
+        let language = site.language.clone().or(home.language).unwrap_or_else(|| "en".to_owned());
         let mut assets = Assets::default();
         let loader = publish::loader(&definition, self.polyfill, &mut assets);
         let scanner = Scanner::new(&disk, &definition, &loader, &language);
@@ -113,7 +61,7 @@ impl Build<'_> {
 
         let pages = index::languages(&batches);
         let mut tools = Vec::new();
-        if settings.search || settings.read || settings.list {
+        if settings.has_tools() {
             let mut languages: Vec<_> =
                 pages.keys().cloned().chain(pages.is_empty().then(|| primary(&language))).collect();
             languages.sort_by_key(|tag| std::cmp::Reverse(pages.get(tag)));
@@ -124,13 +72,17 @@ impl Build<'_> {
         }
         tools.extend(definition.tools.iter().map(|tool| publish::defined_tool(tool, &language, &mut assets)));
         tools.extend(
-            definition.forms.iter().map(|form| form_tool(form, &scanned)).collect::<Result<Vec<_>, _>>()?,
+            definition
+                .forms
+                .iter()
+                .map(|form| publish::form_tool(form, &scanned))
+                .collect::<Result<Vec<_>, _>>()?,
         );
 
         let mut report = Report {
             pages,
             left_out: BTreeMap::new(),
-            tools: tools.iter().map(|entry| published(entry, &definition)).collect(),
+            tools: Published::all(&tools, &definition.tools),
             changed: Vec::new(),
             warnings: [&definition.warnings[..], &warnings::of_pages(&disk, &scanned, &found.passed_over)]
                 .concat(),
@@ -147,9 +99,11 @@ impl Build<'_> {
             runtime: assets.add("runtime", "js", publish::RUNTIME),
             engine: assets.add("engine", "bin", publish::ENGINE),
         };
-        let name = site.name.clone().or(home_name).unwrap_or_default();
-        let manifests =
-            copies(Manifest { name, description: site.description.clone(), tools, toolpage }, &site.aliases);
+        let name = site.name.clone().or(home.name).unwrap_or_default();
+        let manifests = publish::manifest_copies(
+            Manifest { name, description: site.description.clone(), tools, toolpage },
+            &site.aliases,
+        );
         let rewrites = scanned.into_iter().filter_map(|(_, page)| page.rewrite).collect();
         let changes = Changes::find(&disk, assets, manifests, rewrites)?;
         report.changed = changes.names();

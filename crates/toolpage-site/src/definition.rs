@@ -47,6 +47,26 @@ pub struct Pages {
     pub untrusted: bool,
 }
 
+impl Pages {
+    pub const SEARCH: &str = "search_site";
+    pub const READ: &str = "read_page";
+    pub const LIST: &str = "list_pages";
+
+    /// The name of each that is on, with the key that switches it off.
+    pub fn tools(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        let all = [
+            (self.search, Self::SEARCH, "search"),
+            (self.read, Self::READ, "read"),
+            (self.list, Self::LIST, "list"),
+        ];
+        all.into_iter().filter_map(|(is_on, name, switch)| is_on.then_some((name, switch)))
+    }
+
+    pub fn has_tools(&self) -> bool {
+        self.tools().next().is_some()
+    }
+}
+
 impl Default for Pages {
     fn default() -> Self {
         Self {

@@ -9,11 +9,13 @@ mod error;
 mod html;
 mod index;
 mod init;
+mod javascript;
 mod output;
 mod parallel;
 mod publish;
 mod report;
 mod scan;
+mod schema;
 mod sources;
 mod warnings;
 

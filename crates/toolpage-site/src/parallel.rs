@@ -1,8 +1,13 @@
 //! Sharing a list of jobs among the machine's cores.
 
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-const LEAST_FILE_THREADS: usize = 8;
+/// Replacing a file can wait for the device twice: to write the new blocks, and to discard the old.
+const LEAST_FILE_THREADS: usize = 32;
+
+/// Asking reads several files on Linux.
+static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
 
 /// Does every job, or stops at a failure. Each thread has a state of its own, which `start` makes from its number.
 /// Gives the results in the jobs' order, and the states.
@@ -11,11 +16,7 @@ pub fn map_with<J: Sync, S: Send, T: Send, E: Send>(
     start: impl Fn(usize) -> S + Sync,
     work: impl Fn(&mut S, &J) -> Result<T, E> + Sync,
 ) -> Result<(Vec<T>, Vec<S>), E> {
-    on_threads(cores(), jobs, start, work)
-}
-
-fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
+    on_threads(*CORES, jobs, start, work)
 }
 
 fn on_threads<J: Sync, S: Send, T: Send, E: Send>(
@@ -37,11 +38,11 @@ fn on_threads<J: Sync, S: Send, T: Send, E: Send>(
     };
     let threads = threads.min(jobs.len());
     let (results, states): (Vec<_>, Vec<_>) = std::thread::scope(|scope| {
-        let running: Vec<_> = (0..threads).map(|number| scope.spawn(move || worker(number))).collect();
-        running
+        let running: Vec<_> = (1..threads).map(|number| scope.spawn(move || worker(number))).collect();
+        let others = running
             .into_iter()
-            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .unzip()
+            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        [worker(0)].into_iter().chain(others).unzip()
     });
     let mut results: Vec<_> = results.into_iter().flatten().collect();
     results.sort_by_key(|(place, _)| *place);
@@ -53,5 +54,5 @@ pub fn map_files<J: Sync, T: Send, E: Send>(
     jobs: &[J],
     work: impl Fn(&J) -> Result<T, E> + Sync,
 ) -> Result<Vec<T>, E> {
-    Ok(on_threads(cores().max(LEAST_FILE_THREADS), jobs, drop, |(), job| work(job))?.0)
+    Ok(on_threads(CORES.max(LEAST_FILE_THREADS), jobs, drop, |(), job| work(job))?.0)
 }

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::Serialize;
+use toolpage_query::manifest::Entry;
 
+use crate::definition::{Source, Tool};
 use crate::{Error, LeftOut};
 
 /// What a build found and did.
@@ -39,6 +41,32 @@ pub struct Published {
     /// How many were held back as drafts.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub drafts: Option<usize>,
+}
+
+impl Published {
+    /// For each of a manifest's tools, of which the config has `defined` some.
+    pub(crate) fn all(entries: &[Entry], defined: &[Tool]) -> Vec<Self> {
+        let sources: BTreeMap<_, _> = defined.iter().map(|tool| (&tool.name, &tool.source)).collect();
+        entries.iter().map(|entry| Self::of(entry, sources.get(&entry.name).copied())).collect()
+    }
+
+    fn of(entry: &Entry, source: Option<&Source>) -> Self {
+        let named = |source| Self { name: entry.name.clone(), source, ..Self::default() };
+        match source {
+            Some(Source::Collection(rows)) => Self {
+                fields: rows.published.clone(),
+                records: Some(rows.records),
+                drafts: Some(rows.drafts),
+                ..named("collection")
+            },
+            Some(Source::Document(value)) => Self {
+                fields: value.as_object().into_iter().flat_map(|map| map.keys().cloned()).collect(),
+                ..named("document")
+            },
+            Some(Source::Script(_)) => named("script"),
+            None => named(if entry.plan.is_data() { "pages" } else { "form" }),
+        }
+    }
 }
 
 /// Why a build stopped. Unless a file could not be written, it has changed nothing.

@@ -26,7 +26,10 @@ pub enum Fault {
          Remove one, add a field to `on`, or set `many = true` for a list."
     )]
     SeveralPartners { join: Quoted, first: Place, second: Place },
-    #[error("this record's lists make more than {MOST_JOIN_KEYS} keys to join on. Join on fewer lists.")]
+    #[error(
+        "lists make more than {MOST_JOIN_KEYS} keys to join this record on, or {} in all. Join on fewer lists.",
+        size(JOINED_BYTES)
+    )]
     TooManyKeys,
     #[error(
         "this join would add more than {}. Take fewer fields, or add a field to `on`.",

@@ -2,15 +2,17 @@
 
 use indexmap::IndexMap;
 use serde_json::{Value, json};
-use toolpage_query::table;
+use toolpage_query::language::{Linguist, Linked};
+use toolpage_query::table::Match;
+use toolpage_query::words::fold;
 
 use super::misorder::check_order;
 use super::order::Rank;
 use super::{Collection, Fault};
 use crate::Error;
 use crate::config::Key;
-use crate::config::shape::{Match, Param};
-use crate::error::suggestion;
+use crate::config::shape::Param;
+use crate::error::{Quoted, suggestion};
 use crate::sources::field::as_text;
 
 // An enum is sent to the model with every request, so it is only for a short list of short values.
@@ -19,7 +21,6 @@ const MOST_ENUM_BYTES: usize = 1_000;
 const LONGEST_EXAMPLE: usize = 60;
 
 pub struct Filter {
-    pub matching: table::Match,
     pub schema: Value,
     /// For each record, null, a value or a list of them.
     pub keys: Vec<Value>,
@@ -37,7 +38,7 @@ fn type_of(values: &[&Value], matching: Match) -> &'static str {
 }
 
 fn typed(value: &Value, kind: &str) -> Value {
-    if kind == "string" { as_text(value).trim().into() } else { value.clone() }
+    if kind == "string" { Linked.canonical(as_text(value).trim()).into() } else { value.clone() }
 }
 
 /// The different values, in order.
@@ -51,6 +52,13 @@ fn distinct(keys: &[Vec<Value>]) -> Vec<&Value> {
 fn are_few(values: &[&Value]) -> bool {
     (1..=MOST_ENUM_VALUES).contains(&values.len())
         && values.iter().map(|value| as_text(value).len()).sum::<usize>() <= MOST_ENUM_BYTES
+}
+
+/// Two of the sorted `values` that differ only in case or accents.
+fn two_spellings(values: &[&Value]) -> Option<[Quoted; 2]> {
+    let texts: Vec<_> = values.iter().filter_map(|value| value.as_str()).collect();
+    let pair = texts.windows(2).find(|pair| fold(pair[0], &Linked) == fold(pair[1], &Linked))?;
+    Some([pair[0].into(), pair[1].into()])
 }
 
 /// The author's words or our own, and then what a caller cannot guess about the values.
@@ -110,6 +118,10 @@ impl Filter {
         let is_listed = param.matching == Match::Equals && are_few(&values);
         let mut schema = json!({"type": kind, "description": describe(param, path, &values, is_listed)});
         if is_listed && kind != "boolean" {
+            warnings.extend(two_spellings(&values).map(|[a, b]| {
+                let (place, field) = (key.place(), Quoted::from(path));
+                format!("{place}: {field} has both {a} and {b}, and a call for one misses the other. If they are one value, spell it one way.")
+            }));
             schema["enum"] = values.into_iter().cloned().collect();
         }
         if param.default.is_some() {
@@ -118,15 +130,9 @@ impl Filter {
             }
             schema["default"] = default(key.at("default"), kind, &schema)?;
         }
-        let matching = match param.matching {
-            Match::Equals => table::Match::Equals,
-            Match::Contains => table::Match::Contains,
-            Match::Min => table::Match::Min,
-            Match::Max => table::Match::Max,
-        };
         let key = |mut values: Vec<Value>| {
             if values.len() > 1 { values.into() } else { values.pop().unwrap_or_default() }
         };
-        Ok(Self { matching, schema, keys: keys.into_iter().map(key).collect() })
+        Ok(Self { schema, keys: keys.into_iter().map(key).collect() })
     }
 }

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
-use toolpage_query::table::Row;
+use toolpage_query::language::plain_tag;
+use toolpage_query::table::{Match, Row};
 
 use super::{Collection, Fault, MOST_LANGUAGES};
 use crate::Error;
-use crate::config::shape::{Match, Param};
+use crate::config::shape::Param;
 use crate::config::{self, Key};
 use crate::error::Quoted;
 use crate::sources::field::as_text;
@@ -17,10 +18,6 @@ pub struct Languages {
     spellings: BTreeMap<String, String>,
     /// The plain forms for each record.
     of_records: Vec<Vec<String>>,
-}
-
-fn plain(tag: &str) -> String {
-    tag.trim().replace('_', "-").to_lowercase()
 }
 
 impl Languages {
@@ -43,7 +40,7 @@ impl Languages {
         let mut spellings = BTreeMap::new();
         for (record, values) in collection.records.iter().zip(&column) {
             for tag in values.iter().map(|value| as_text(value)) {
-                spellings.entry(plain(&tag)).or_insert_with(|| {
+                spellings.entry(plain_tag(&tag)).or_insert_with(|| {
                     warnings.extend(config::language(tag.trim()).is_none().then(|| {
                         let (place, tag) = (&record.place, Quoted::from(&tag));
                         format!("{place}: no page's language will match {tag}. Write a tag such as \"en\" or \"pt-BR\".")
@@ -56,7 +53,7 @@ impl Languages {
             }
         }
         let of_records =
-            column.iter().map(|values| values.iter().map(|value| plain(&as_text(value))).collect());
+            column.iter().map(|values| values.iter().map(|value| plain_tag(&as_text(value))).collect());
         Ok(Self { spellings, of_records: of_records.collect() })
     }
 

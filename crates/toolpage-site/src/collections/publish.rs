@@ -1,7 +1,7 @@
 //! What one tool makes public of a collection. No other code copies a record's values to the output.
 
 use indexmap::IndexSet;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 use toolpage_query::table::{self, MOST_ITEMS, Row};
 
 use super::filter::Filter;
@@ -10,20 +10,14 @@ use super::{Collection, Fault};
 use crate::config::{self, Key, shape};
 use crate::error::suggestion;
 use crate::sources::{Record, field};
-use crate::{Error, definition};
+use crate::{Error, definition, schema};
 
 const USUAL_LIMIT: usize = 50;
 
 fn paging(tool: &shape::Tool, key: Key<'_>) -> Result<[(String, Value); 2], Error> {
     let limit = Some(tool.limit.unwrap_or(USUAL_LIMIT)).filter(|limit| (1..=MOST_ITEMS).contains(limit));
     let limit = limit.ok_or_else(|| key.at("limit").error(config::Fault::Limit))?;
-    let limit = json!({
-        "type": "integer", "description": "The most items to return.",
-        "minimum": 1, "maximum": MOST_ITEMS, "default": limit,
-    });
-    let offset =
-        json!({"type": "integer", "description": "Items to skip: the last result's `next`.", "minimum": 0});
-    Ok([("limit".to_owned(), limit), ("offset".to_owned(), offset)])
+    Ok([("limit".to_owned(), schema::limit(limit, MOST_ITEMS)), ("offset".to_owned(), schema::offset())])
 }
 
 impl Collection {
@@ -51,8 +45,8 @@ impl Collection {
             }
             let path = param.field.as_deref().unwrap_or(name);
             let schema = if param.default_from.is_none() {
-                let Filter { matching, schema, keys } = Filter::new(self, path, param, key, warnings)?;
-                filters.push(table::Filter { name: name.to_owned(), matching });
+                let Filter { schema, keys } = Filter::new(self, path, param, key, warnings)?;
+                filters.push(table::Filter { name: name.to_owned(), matching: param.matching });
                 columns.push(keys.into_iter());
                 schema
             } else if language.is_none() {
@@ -65,10 +59,6 @@ impl Collection {
             published.insert(path.to_owned());
         }
         properties.extend(paging);
-        let mut schema = json!({"type": "object", "properties": properties, "additionalProperties": false});
-        if !required.is_empty() {
-            schema["required"] = required.into();
-        }
 
         let row = |record: &Record| Row {
             item: field::select(&record.fields, &tool.fields),
@@ -86,6 +76,6 @@ impl Collection {
             records: self.records.len(),
             drafts: self.drafts.len(),
         };
-        Ok((schema, collection))
+        Ok((schema::object(properties.into(), &required), collection))
     }
 }

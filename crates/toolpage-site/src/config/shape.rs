@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
-use toolpage_query::table::MOST_ITEMS;
+use toolpage_query::table::{MOST_ITEMS, Match};
 
 use crate::sources::CsvOptions;
 
@@ -162,16 +162,6 @@ pub struct Param {
     /// Every call has to give it.
     #[serde(default)]
     pub required: bool,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Match {
-    #[default]
-    Equals,
-    Contains,
-    Min,
-    Max,
 }
 
 #[derive(Deserialize, JsonSchema)]

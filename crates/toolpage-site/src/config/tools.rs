@@ -8,7 +8,7 @@ use toolpage_core::{Annotations, Schema};
 use super::{Fault, Key, script, shape, site};
 use crate::collections::Collections;
 use crate::definition::{Form, Pages, Source, Tool};
-use crate::{Error, sources};
+use crate::{Error, schema, sources};
 
 /// Keys that only one kind of tool has, each with the key that makes that kind.
 const OWNED_KEYS: [(&str, &str); 5] = [
@@ -20,18 +20,13 @@ const OWNED_KEYS: [(&str, &str); 5] = [
 ];
 
 pub fn check_names(config: &shape::Config, pages: &Pages, root: Key<'_>) -> Result<(), Error> {
-    let built_in = [
-        ("search_site", "search", pages.search),
-        ("read_page", "read", pages.read),
-        ("list_pages", "list", pages.list),
-    ];
     let tools = root.at("tools").entries(&config.tools).map(|(name, _, key)| (name, key, false));
     let forms = root.at("forms").entries(&config.forms).map(|(name, _, key)| (name, key, true));
     for (name, key, is_form) in tools.chain(forms) {
         if !is_tool_name(name) {
             return Err(key.error(Fault::ToolName(name.into())));
         }
-        if let Some((_, switch, _)) = built_in.iter().find(|(taken, _, is_on)| *is_on && *taken == name) {
+        if let Some((_, switch)) = pages.tools().find(|(taken, _)| *taken == name) {
             return Err(key.error(Fault::BuiltIn(name.into(), switch)));
         }
         if is_form && config.tools.contains_key(name) {
@@ -98,8 +93,7 @@ pub fn tool(
         }
         [_, Some(data), _] => {
             let path = sources::find_one(data, &key.at("data").place())?;
-            let schema = json!({"type": "object", "properties": {}, "additionalProperties": false});
-            (schema, Source::Document(sources::document(&path, &tool.csv, warnings)?))
+            (schema::object(json!({}), &[]), Source::Document(sources::document(&path, &tool.csv, warnings)?))
         }
         [.., script] => {
             let script = script::read(script.as_deref().unwrap_or_default(), key.at("script"))?;

@@ -1,11 +1,11 @@
 //! A page's main content, as Markdown.
 
-mod grid;
 mod labels;
 mod links;
 mod markdown;
+#[cfg(test)]
+mod properties;
 mod shown;
-mod writer;
 
 pub use links::{Place, resolve};
 

@@ -20,21 +20,22 @@ fn declares(style: &str, declaration: &str) -> bool {
 
 /// Whether the page keeps it from view, whatever it is.
 pub fn is_hidden(element: Element<'_>) -> bool {
-    element.tag() == Tag::Widget || element.attributes().any(|attribute| conceals(element, attribute))
+    element.tag() == Tag::Widget || is_concealed(element)
 }
 
-fn conceals(element: Element<'_>, (name, value): (&str, &str)) -> bool {
-    let is_concealed = match name {
+fn is_concealed(element: Element<'_>) -> bool {
+    let conceals = |(name, value)| match name {
         "hidden" => value != "until-found",
         "aria-hidden" => value == "true",
         "style" => declares(value, "display:none"),
         _ => false,
     };
     // The other tabs of a set are as much content as the one that shows first.
-    is_concealed && !element.has("role", "tabpanel")
+    element.attributes().any(conceals) && !element.has("role", "tabpanel")
 }
 
-fn hides(element: Element<'_>, (name, value): (&str, &str), within: Within<'_>) -> bool {
+/// Whether an attribute marks its element as something other than content.
+fn sets_aside(element: Element<'_>, (name, value): (&str, &str), within: Within<'_>) -> bool {
     match name {
         "class" => value.split_ascii_whitespace().any(|class| match class {
             "sr-only" | "visually-hidden" | "screen-reader-text" | "skip-link" | "headerlink" => true,
@@ -56,7 +57,7 @@ fn hides(element: Element<'_>, (name, value): (&str, &str), within: Within<'_>) 
             _ => false,
         },
         "data-toolpage-ignore" | "data-pagefind-ignore" => true,
-        _ => conceals(element, (name, value)),
+        _ => false,
     }
 }
 
@@ -72,7 +73,8 @@ pub fn is_content(element: Element<'_>, within: Within<'_>) -> bool {
         _ => true,
     };
     is_text
-        && !element.attributes().any(|attribute| hides(element, attribute, within))
+        && !element.attributes().any(|attribute| sets_aside(element, attribute, within))
+        && !is_concealed(element)
         && !within.ignored.has(element)
 }
 

@@ -121,6 +121,11 @@ impl<'a> Element<'a> {
         self.source_start()..self.node().source_end as usize
     }
 
+    /// The same without its start tag.
+    pub fn content_range(self) -> Range<usize> {
+        wide(&(self.node().start_tag.end..self.node().source_end))
+    }
+
     /// Where an attribute stands in `source`, with the space before it.
     pub fn attribute_range(self, name: &str, source: &str) -> Option<Range<usize>> {
         let place = self.attributes().position(|(other, _)| other == name)?;

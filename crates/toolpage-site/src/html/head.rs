@@ -1,8 +1,6 @@
 //! What a page says of itself.
 
-use encoding_rs::Encoding;
-
-use super::{Document, Tag};
+use super::{Document, Tag, redirect};
 
 #[derive(Default)]
 pub struct Head<'a> {
@@ -10,40 +8,14 @@ pub struct Head<'a> {
     pub title: String,
     pub site_name: Option<&'a str>,
     pub base: Option<&'a str>,
-    /// Where it sends its visitors on to.
+    /// Where it sends its visitors on to. Empty if a script works that out.
     pub redirect: Option<&'a str>,
     pub is_noindex: bool,
     pub security_policies: Vec<&'a str>,
 }
 
-/// After a longer wait than this, a page is meant to be read first.
-const LONGEST_REDIRECT_SECONDS: f32 = 10.0;
-
-fn redirect(refresh: &str) -> Option<&str> {
-    let (seconds, target) = refresh.split_once([';', ','])?;
-    let target = target.trim();
-    let named = target.split_once('=').filter(|(key, _)| key.trim().eq_ignore_ascii_case("url"));
-    let target = named.map_or(target, |(_, url)| url).trim().trim_matches(['"', '\'']);
-    let is_soon = seconds.trim().parse().is_ok_and(|seconds: f32| seconds <= LONGEST_REDIRECT_SECONDS);
-    (is_soon && !target.is_empty()).then_some(target)
-}
-
-fn declared_encoding(label: &str) -> Option<&'static Encoding> {
-    // A declaration that can be read as ASCII cannot truly mean UTF-16, and browsers take it as UTF-8.
-    Encoding::for_label_no_replacement(label.trim_matches([' ', ';', '"', '\'']).as_bytes())
-        .map(Encoding::output_encoding)
-}
-
 impl<'a> Head<'a> {
-    /// The encoding that a page declares.
-    pub fn encoding(document: &Document) -> Option<&'static Encoding> {
-        document.root().descendants().filter(|element| element.tag() == Tag::Meta).find_map(|meta| {
-            let in_type = meta.attribute("content").filter(|_| meta.has("http-equiv", "content-type"));
-            declared_encoding(meta.attribute("charset").or_else(|| Some(in_type?.rsplit_once('=')?.1))?)
-        })
-    }
-
-    pub fn of(document: &'a Document) -> Self {
+    pub fn of(document: &'a Document, source: &'a str) -> Self {
         let mut head = Self::default();
         let tells = |tag| matches!(tag, Tag::Frame | Tag::Title | Tag::Meta | Tag::Base);
         for element in document.root().outermost(|element| tells(element.tag())) {
@@ -58,7 +30,7 @@ impl<'a> Head<'a> {
                     head.title = text.split_whitespace().collect::<Vec<_>>().join(" ");
                 }
                 Tag::Base => head.base = head.base.or(element.attribute("href")),
-                _ if element.has("http-equiv", "refresh") => head.redirect = redirect(content),
+                _ if element.has("http-equiv", "refresh") => head.redirect = redirect::by_refresh(content),
                 _ if element.has("http-equiv", "content-security-policy") => {
                     head.security_policies.push(content)
                 }
@@ -71,6 +43,7 @@ impl<'a> Head<'a> {
                 _ => {}
             }
         }
+        head.redirect = head.redirect.or_else(|| redirect::by_script(document, source));
         head
     }
 }

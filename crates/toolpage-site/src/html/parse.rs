@@ -87,7 +87,13 @@ impl Builder {
         let (tag, is_body) = (Tag::named(name), name == b"body");
         let is_foreign = self.tag.is_self_closing
             && (tag == Tag::Foreign || self.open_tags().any(|(_, open)| open.tag == Tag::Foreign));
-        let state = naive_next_state(name).filter(|_| !is_foreign);
+        // The tokenizer's own table has this name without its last letter.
+        let state = match name {
+            b"noframes" => Some(State::RawText),
+            b"noframe" => None,
+            _ => naive_next_state(name),
+        };
+        let state = state.filter(|_| !is_foreign);
         if state.is_some() {
             self.raw = name.to_vec();
         }
@@ -101,7 +107,9 @@ impl Builder {
                     break;
                 }
             }
-            ended.into_iter().for_each(|depth| self.close_from(depth));
+            if let Some(depth) = ended {
+                self.close_from(depth);
+            }
         }
         let index = self.add(tag, self.tag.name.clone());
         if !(tag.is_void() || tag == Tag::Frame || is_foreign)
@@ -118,12 +126,15 @@ impl Builder {
         if name == b"head" && !self.is_past_head && self.open.len() == 1 {
             (self.document.head_end, self.is_past_head) = (self.tag.source_start as usize, true);
         }
+        // A browser starts the body at these.
+        self.is_past_head |= self.open.len() == 1 && matches!(name, b"body" | b"html" | b"br");
         let is_named = |open: &Node| match (open.tag, name) {
             (Tag::Heading(_), [b'h', b'1'..=b'6']) => true,
             _ => self.strings[wide(&open.text)] == *name,
         };
         // A stray end tag does not reach out of a table, nor an inline one out of a block.
-        let stops = |open: &Node| match Tag::named(name) {
+        let tag = Tag::named(name);
+        let stops = |open: &Node| match tag {
             Tag::Inline | Tag::Strong | Tag::Emphasis => {
                 open.tag.is_block() && open.tag != Tag::Paragraph && !name.contains(&b'-')
             }

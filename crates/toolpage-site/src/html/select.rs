@@ -10,9 +10,13 @@ use super::Element;
 
 /// The elements that one selector matches.
 #[derive(Default)]
-pub struct Matches(Vec<usize>);
+pub struct Matches(pub(super) Vec<usize>);
 
 impl Matches {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn has(&self, element: Element<'_>) -> bool {
         self.0.binary_search(&element.source_start()).is_ok()
     }

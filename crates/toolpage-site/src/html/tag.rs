@@ -66,7 +66,7 @@ impl Tag {
             b"script" => Self::Script,
             b"style" | b"noscript" | b"template" | b"noframes" => Self::Inert,
             b"iframe" | b"canvas" | b"video" | b"audio" | b"object" | b"dialog" | b"datalist" | b"rt"
-            | b"rp" | b"annotation" => Self::Widget,
+            | b"rp" | b"annotation" | b"noembed" => Self::Widget,
             b"svg" => Self::Foreign,
             b"main" => Self::Main,
             b"article" => Self::Article,

@@ -12,7 +12,7 @@ use toolpage_query::pages::store::{self, Packer, SLOTS};
 
 use crate::content::Content;
 use crate::definition::Pages;
-use crate::output::{Folder, Packed, Zipper};
+use crate::output::{Folder, Packed};
 use count::{Counts, Field, Vocabulary};
 use invert::Counted;
 
@@ -21,7 +21,6 @@ pub struct Indexer<'a> {
     settings: &'a Pages,
     thread: usize,
     vocabularies: BTreeMap<String, Vocabulary>,
-    zipper: Zipper,
     /// The current batch, by language, so that no block mixes two.
     batch: BTreeMap<String, (Packer, Vec<Indexed>)>,
 }
@@ -46,13 +45,7 @@ pub struct Batch {
 
 impl<'a> Indexer<'a> {
     pub fn new(settings: &'a Pages, thread: usize) -> Self {
-        Self {
-            settings,
-            thread,
-            vocabularies: BTreeMap::new(),
-            zipper: Zipper::new(),
-            batch: BTreeMap::new(),
-        }
+        Self { settings, thread, vocabularies: BTreeMap::new(), batch: BTreeMap::new() }
     }
 
     /// `window_title` is the page's `<title>`.
@@ -78,7 +71,7 @@ impl<'a> Indexer<'a> {
 
     pub fn finish_batch(&mut self) -> Vec<Batch> {
         let batch = |(language, (packer, pages)): (String, (Packer, _))| {
-            let blocks = packer.blocks.iter().map(|block| self.zipper.pack(block)).collect();
+            let blocks = packer.blocks.iter().map(|block| Packed::new(block)).collect();
             Batch { language, thread: self.thread, blocks, pages }
         };
         std::mem::take(&mut self.batch).into_iter().map(batch).collect()

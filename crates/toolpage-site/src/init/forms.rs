@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 use indexmap::{IndexMap, IndexSet};
+
+use crate::html::{self, Element, Tag};
 
 const MOST_PAGES: usize = 300;
 const MOST_FORMS: usize = 10;
@@ -16,47 +17,28 @@ pub struct Form {
     pub controls: IndexSet<String>,
 }
 
-fn attribute(tag: &StartTag<()>, name: &str) -> Option<String> {
-    let value = String::from_utf8_lossy(tag.attributes.get(name.as_bytes())?);
-    Some(value.into_owned()).filter(|value| !value.is_empty())
+fn attribute<'a>(element: Element<'a>, name: &str) -> Option<&'a str> {
+    element.attribute(name).filter(|value| !value.is_empty())
 }
 
-/// A form that a selector can name.
-fn start(tag: &StartTag<()>, page: &str) -> Option<Form> {
-    let is_plain =
-        |value: &String| !value.contains(|c: char| c.is_control() || matches!(c, '\'' | '\\' | '&'));
+/// `None` unless an agent could use it, and a selector can name it.
+fn suggested(form: Element<'_>, page: &str) -> Option<Form> {
+    let is_plain = |value: &&str| !value.contains(|c: char| c.is_control() || matches!(c, '\'' | '\\' | '&'));
     let mut keys = ["id", "name", "action", "class"].into_iter();
-    let (key, value) = keys.find_map(|key| Some((key, attribute(tag, key).filter(is_plain)?)))?;
+    let (key, value) = keys.find_map(|key| Some((key, attribute(form, key).filter(is_plain)?)))?;
     let is_word = value.starts_with(|c: char| c.is_ascii_alphabetic())
         && value.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
     let selector =
         if key == "id" && is_word { format!("#{value}") } else { format!("form[{key}='{value}']") };
     let name = value.rsplit(['/', ' ']).find(|part| !part.is_empty()).unwrap_or("form").to_owned();
-    Some(Form { name, selector, page: page.to_owned(), controls: IndexSet::new() })
-}
-
-fn forms_of(html: &[u8], page: &str) -> Vec<Form> {
-    let mut emitter = DefaultEmitter::default();
-    emitter.naively_switch_states(true);
-    let (mut forms, mut open) = (Vec::new(), None);
-    for token in Tokenizer::new_with_emitter(html, emitter).flatten() {
-        match token {
-            Token::StartTag(tag) if **tag.name == *b"form" => {
-                open = start(&tag, page).filter(|_| attribute(&tag, "toolname").is_none());
-            }
-            Token::StartTag(tag) if matches!(&**tag.name, b"input" | b"select" | b"textarea") => {
-                let kind = attribute(&tag, "type").unwrap_or_default().to_lowercase();
-                // Signing in is for a person.
-                open = open.filter(|_| kind != "password");
-                if let Some(form) = open.as_mut().filter(|_| !NOT_FOR_AGENTS.contains(&&*kind)) {
-                    form.controls.extend(attribute(&tag, "name"));
-                }
-            }
-            Token::EndTag(tag) if **tag.name == *b"form" => forms.extend(open.take()),
-            _ => {}
-        }
-    }
-    forms
+    let inputs = form.outermost(|each| matches!(each.tag(), Tag::Input | Tag::Control));
+    let is_for_agents = |input: &&Element<'_>| !NOT_FOR_AGENTS.iter().any(|kind| input.has("type", kind));
+    let names = inputs.iter().filter(is_for_agents).filter_map(|input| attribute(*input, "name"));
+    let controls: IndexSet<_> = names.map(str::to_owned).collect();
+    // Signing in is for a person.
+    let is_sign_in = inputs.iter().any(|input| input.has("type", "password"));
+    let is_wanted = attribute(form, "toolname").is_none() && !is_sign_in && !controls.is_empty();
+    is_wanted.then(|| Form { name, selector, page: page.to_owned(), controls })
 }
 
 pub fn survey(site: &Path) -> Vec<Form> {
@@ -65,8 +47,10 @@ pub fn survey(site: &Path) -> Vec<Form> {
     pages.sort_by_key(|path| path.matches('/').count());
     let mut forms = IndexMap::new();
     for page in pages.iter().take(MOST_PAGES) {
-        let html = std::fs::read(site.join(page)).unwrap_or_default();
-        for form in forms_of(&html, page).into_iter().filter(|form| !form.controls.is_empty()) {
+        let bytes = std::fs::read(site.join(page)).unwrap_or_default();
+        let (_, document) = html::open(&bytes);
+        let found = document.root().outermost(|element| element.tag() == Tag::Form);
+        for form in found.into_iter().filter_map(|form| suggested(form, page)) {
             forms.entry(form.selector.clone()).or_insert(form);
         }
     }

@@ -61,7 +61,7 @@ fn site(project: &Project) -> String {
 }
 
 fn looks_private(name: &str) -> bool {
-    let letters: String = field::letters(name).collect();
+    let letters = field::letters(name);
     PRIVATE.iter().any(|word| letters.contains(word))
 }
 

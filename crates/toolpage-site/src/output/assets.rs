@@ -1,5 +1,6 @@
 //! The files that a build adds, under names that change with their content.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::io::Read;
@@ -12,6 +13,8 @@ use crate::parallel;
 
 /// The folder that holds them.
 pub const FOLDER: &str = "toolpage";
+/// Less is compressed sooner than threads can be started for it.
+const LEAST_SHARED_BYTES: usize = 256 << 10;
 
 /// Content as a zlib stream.
 pub struct Packed {
@@ -20,23 +23,23 @@ pub struct Packed {
     digest: [u8; 32],
 }
 
-/// A compressor, which is costly to make.
-pub struct Zipper(Compress);
+thread_local! {
+    /// One is costly to make, and the allocator may never reuse its memory.
+    static COMPRESSOR: RefCell<Compress> = RefCell::new(Compress::new(Compression::new(5), true));
+}
 
-impl Zipper {
-    pub fn new() -> Self {
-        Self(Compress::new(Compression::new(5), true))
-    }
-
-    pub fn pack(&mut self, content: &[u8]) -> Packed {
+impl Packed {
+    pub fn new(content: &[u8]) -> Self {
         // Room for content that cannot be compressed, so that one call always finishes.
         let mut bytes = Vec::with_capacity(content.len() + content.len() / 8 + 64);
-        self.0.reset();
-        self.0
-            .compress_vec(content, &mut bytes, FlushCompress::Finish)
-            .expect("a fresh compressor takes any bytes");
+        COMPRESSOR.with_borrow_mut(|compressor| {
+            compressor.reset();
+            compressor
+                .compress_vec(content, &mut bytes, FlushCompress::Finish)
+                .expect("a fresh compressor takes any bytes");
+        });
         bytes.shrink_to_fit();
-        Packed { bytes, digest: Sha256::digest(content).into() }
+        Self { bytes, digest: Sha256::digest(content).into() }
     }
 }
 
@@ -47,10 +50,11 @@ pub struct Folder {
 
 impl Folder {
     pub fn pack(files: &[File]) -> Self {
-        let pack = |zipper: &mut Zipper, (name, content): &File| {
-            Ok::<_, Infallible>((name.clone(), zipper.pack(content)))
-        };
-        let Ok((files, _)) = parallel::map_with(files, |_| Zipper::new(), pack);
+        let pack = |(name, content): &File| (name.clone(), Packed::new(content));
+        if files.iter().map(|(_, content)| content.len()).sum::<usize>() < LEAST_SHARED_BYTES {
+            return Self { files: files.iter().map(pack).collect() };
+        }
+        let Ok((files, _)) = parallel::map_with(files, drop, |(), file| Ok::<_, Infallible>(pack(file)));
         Self { files }
     }
 }

@@ -12,9 +12,15 @@ pub const TEMPORARY: &str = ".toolpage-tmp";
 
 pub struct Disk<'a> {
     pub root: &'a Path,
+    /// Given a relative folder, each temporary file would ask the system for the current one.
+    absolute_root: PathBuf,
 }
 
-impl Disk<'_> {
+impl<'a> Disk<'a> {
+    pub fn new(root: &'a Path) -> Self {
+        Self { root, absolute_root: std::path::absolute(root).unwrap_or_else(|_| root.to_owned()) }
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.root.join(name)
     }
@@ -27,6 +33,10 @@ impl Disk<'_> {
     /// The folders that lead to `names`, each before those within it.
     pub fn folders<'n>(names: impl IntoIterator<Item = &'n String>) -> BTreeSet<&'n str> {
         names.into_iter().flat_map(|name| name.match_indices('/').map(|(slash, _)| &name[..slash])).collect()
+    }
+
+    pub fn folder_of(name: &str) -> &str {
+        name.rsplit_once('/').map_or("", |(folder, _)| folder)
     }
 
     pub fn refuse_link(&self, name: &str) -> Result<(), BuildError> {
@@ -55,11 +65,11 @@ impl Disk<'_> {
         permissions: Option<fs::Permissions>,
     ) -> Result<(), Error> {
         let path = self.path(name);
+        let folder = self.absolute_root.join(Self::folder_of(name));
         let write = || {
             let mut builder = tempfile::Builder::new();
             let create = |path: &Path| fs::File::create_new(path);
-            let mut file =
-                builder.prefix(".").suffix(TEMPORARY).make_in(path.parent().unwrap_or(self.root), create)?;
+            let mut file = builder.prefix(".").suffix(TEMPORARY).make_in(folder, create)?;
             let mut slices: Vec<_> =
                 pieces.iter().filter(|piece| !piece.is_empty()).map(|piece| IoSlice::new(piece)).collect();
             let mut rest = &mut slices[..];

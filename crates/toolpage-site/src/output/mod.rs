@@ -7,9 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use serde::{Deserialize, Serialize};
+use toolpage_query::File;
 use toolpage_query::manifest::{FORMAT, format_of};
 
-pub use assets::{Assets, FOLDER, Folder, Packed, Zipper};
+pub use assets::{Assets, FOLDER, Folder, Packed};
 pub use disk::{Disk, TEMPORARY};
 
 use crate::scan::Rewrite;
@@ -26,8 +27,8 @@ struct Ledger {
 
 /// All that a build has to do. Working it out changes nothing.
 pub struct Changes {
-    assets: Vec<(String, Vec<u8>)>,
-    manifests: Vec<(String, Vec<u8>)>,
+    assets: Vec<File>,
+    manifests: Vec<File>,
     pages: Vec<Rewrite>,
     stale: BTreeSet<String>,
     wanted: BTreeSet<String>,
@@ -47,6 +48,22 @@ fn read_ledger(disk: &Disk<'_>) -> Result<BTreeSet<String>, BuildError> {
         return Err(BuildError::NewerFormat(disk.root.to_owned()));
     }
     Ok(ledger.written.into_iter().filter(|name| Disk::is_within(name)).collect())
+}
+
+fn not_on_disk(disk: &Disk<'_>, assets: Assets) -> Result<Vec<File>, BuildError> {
+    // Thousands of files may be in a folder that does not exist yet, and one look tells that of them all.
+    let mut absent = Disk::folders(assets.0.keys());
+    absent.retain(|folder| !disk.path(folder).exists());
+    let is_fresh = parallel::map_files(&Vec::from_iter(&assets.0), |(name, bytes)| {
+        let found = if absent.contains(Disk::folder_of(name)) { None } else { disk.read(name)? };
+        Ok::<_, BuildError>(found.is_some_and(|found| assets::have_same_content(bytes, &found)))
+    })?;
+    Ok(assets
+        .0
+        .into_iter()
+        .zip(is_fresh)
+        .filter_map(|(asset, is_fresh)| (!is_fresh).then_some(asset))
+        .collect())
 }
 
 impl Changes {
@@ -69,17 +86,7 @@ impl Changes {
                 _ => changes.manifests.push((name, bytes)),
             }
         }
-        let assets: Vec<_> = assets.0.into_iter().collect();
-        let is_fresh = parallel::map_files(&assets, |(name, bytes)| {
-            Ok::<_, BuildError>(
-                disk.read(name)?.is_some_and(|found| assets::have_same_content(bytes, &found)),
-            )
-        })?;
-        changes.assets = assets
-            .into_iter()
-            .zip(is_fresh)
-            .filter_map(|(asset, is_fresh)| (!is_fresh).then_some(asset))
-            .collect();
+        changes.assets = not_on_disk(disk, assets)?;
         for name in changes.listed.difference(&changes.wanted) {
             // Someone may have put a file of their own in the place of an alias.
             let is_ours = match name.ends_with(".bin") || name.ends_with(".js") {

@@ -6,10 +6,7 @@ use toolpage_query::manifest::LINKED;
 
 use crate::BuildError;
 use crate::definition::{Form, Site};
-use crate::html::{Document, Edit, Element, Head, Matches, Tag};
-
-/// Alone on a tag of ours. On the author's own tag, it names the attributes that are ours.
-const MARK: &str = "data-toolpage";
+use crate::html::{Document, Edit, Element, Head, MARK, Matches, Tag};
 
 /// ASCII that is safe between double quotes, whatever the page's encoding.
 fn attribute_text(text: &str) -> String {
@@ -103,7 +100,7 @@ pub fn annotate_forms(
     edits: &mut Vec<Edit<String>>,
 ) -> Result<Vec<Annotated>, BuildError> {
     let (mut annotated, mut taken) = (Vec::new(), Vec::new());
-    for (form, matches) in forms.iter().zip(matches) {
+    for (form, matches) in forms.iter().zip(matches).filter(|(_, matches)| !matches.is_empty()) {
         let refusal = |problem| BuildError::Form { name: form.name.clone(), file: file.to_owned(), problem };
         let element = match document.root().outermost(|element| matches.has(element))[..] {
             [] => continue,

@@ -1,17 +1,20 @@
 //! Reading each page once: for its content, and for what has to be inserted.
 
+mod home;
 mod inject;
+#[cfg(test)]
+mod properties;
 mod rewrite;
 mod walk;
 
-use encoding_rs::Encoding;
 use lol_html::Selector;
 use serde::Serialize;
 use toolpage_core::csp;
 use toolpage_query::language::primary;
 use toolpage_query::marked::ROOT;
-use toolpage_query::pages::url_of;
+use toolpage_query::pages::{served_path, url_of};
 
+pub use home::Home;
 pub use inject::Annotated;
 pub use rewrite::{LARGEST_PAGE, Rewrite};
 pub use walk::{html_files, walk};
@@ -19,7 +22,7 @@ pub use walk::{html_files, walk};
 use crate::BuildError;
 use crate::content::{self, Choice, Place};
 use crate::definition::Definition;
-use crate::html::{Document, Head, Source, parse, select};
+use crate::html::{Head, open, select};
 use crate::index::Indexer;
 use crate::output::Disk;
 
@@ -29,7 +32,7 @@ use crate::output::Disk;
 pub enum LeftOut {
     /// It only sends visitors elsewhere, and gets no tools either.
     Redirect,
-    /// It is part of a page, and gets no tools either.
+    /// It is empty or part of a page, and gets no tools either.
     Fragment,
     /// It is over the limit, and gets no tools either.
     TooLarge,
@@ -69,36 +72,11 @@ fn is_error_page(file: &str) -> bool {
     )
 }
 
-/// The path at which hosts serve a file.
-pub fn path_of(file: &str) -> &str {
-    file.strip_suffix("index.html")
-        .filter(|folder| folder.is_empty() || folder.ends_with('/'))
-        .unwrap_or(file)
-}
-
 /// Whether a refresh to `target` only loads the page at `file` again, as a page of live scores does.
 fn is_reload(target: &str, file: &str) -> bool {
-    let own = url_of(ROOT.encode_utf8(&mut [0; 4]), path_of(file));
+    let own = url_of(ROOT.encode_utf8(&mut [0; 4]), served_path(file));
     let target = content::resolve(target, Place { file, base: None });
     target.is_some_and(|target| target.strip_suffix("index.html").unwrap_or(&target) == own)
-}
-
-/// Parses a page in the encoding that it declares.
-fn open(bytes: &[u8]) -> (Source<'_>, Document) {
-    let source = Source::decode(bytes, None);
-    let document = parse(&source.text);
-    // ISO-2022-JP writes all its text in ASCII's bytes.
-    let reads_otherwise = |declared: &'static Encoding| !declared.is_ascii_compatible() || !bytes.is_ascii();
-    match Head::encoding(&document)
-        .filter(|declared| *declared != source.encoding && reads_otherwise(declared))
-    {
-        Some(declared) => {
-            let source = Source::decode(bytes, Some(declared));
-            let document = parse(&source.text);
-            (source, document)
-        }
-        None => (source, document),
-    }
 }
 
 /// A language tag that can be part of a file's name.
@@ -106,33 +84,6 @@ fn language_of(head: &Head<'_>) -> Option<String> {
     let is_tag =
         |tag: &String| (2..=3).contains(&tag.len()) && tag.bytes().all(|byte| byte.is_ascii_alphabetic());
     head.language.map(primary).filter(is_tag)
-}
-
-/// The language and name that the home page gives, or the page that it sends visitors to.
-pub fn home(disk: &Disk<'_>, files: &[String]) -> Result<(Option<String>, Option<String>), BuildError> {
-    let mut candidates: Vec<_> = files.iter().collect();
-    candidates.sort_by_key(|file| (file.matches('/').count(), path_of(file).len()));
-    let mut wanted: Option<String> = None;
-    for _ in 0..2 {
-        let is_wanted = |file: &&&String| {
-            wanted
-                .as_ref()
-                .is_none_or(|path| path.ends_with(&format!("/{}", path_of(file).trim_end_matches('/'))))
-        };
-        let Some(file) = candidates.iter().find(is_wanted).or(candidates.get(1)) else { break };
-        let Some(page) = rewrite::read(disk, file)? else { break };
-        let (_, document) = open(&page.bytes);
-        let head = Head::of(&document);
-        match head.redirect {
-            Some(target) => wanted = Some(format!("/{}", path_of(target).trim_end_matches('/'))),
-            None => {
-                let name =
-                    Some(head.site_name.unwrap_or(&head.title).to_owned()).filter(|name| !name.is_empty());
-                return Ok((language_of(&head).and(head.language).map(|tag| tag.trim().to_owned()), name));
-            }
-        }
-    }
-    Ok((None, None))
 }
 
 impl<'a> Scanner<'a> {
@@ -153,10 +104,13 @@ impl<'a> Scanner<'a> {
             return Ok(Scanned { left_out: Some(LeftOut::TooLarge), ..Scanned::default() });
         };
         let (source, document) = open(&page.bytes);
-        let head = Head::of(&document);
+        let head = Head::of(&document, &source.text);
         let reasons = [
             (head.redirect.is_some_and(|target| !is_reload(target, file)), LeftOut::Redirect),
-            (!document.is_whole && path_of(file) == file, LeftOut::Fragment),
+            (
+                source.text.trim().is_empty() || !document.is_whole && served_path(file) == file,
+                LeftOut::Fragment,
+            ),
             (head.is_noindex, LeftOut::Noindex),
             (is_error_page(file), LeftOut::ErrorPage),
             (pages.exclude.is_match(file), LeftOut::Excluded),
@@ -172,11 +126,11 @@ impl<'a> Scanner<'a> {
             scanned.forms = inject::annotate_forms(&document, file, forms, &matches[2..], &mut edits)?;
             let obstacles = head.security_policies.iter().flat_map(|policy| csp::obstacles(policy, None));
             scanned.warnings.extend(obstacles.map(|obstacle| obstacle.to_string()));
-            if scanned.left_out.is_none() && (pages.search || pages.read || pages.list) {
+            if scanned.left_out.is_none() && pages.has_tools() {
                 let choice = Choice { content: &matches[0], ignored: &matches[1] };
                 let content = content::extract(&document, &head, &choice, Place { file, base: head.base });
                 let language = language_of(&head).unwrap_or_else(|| primary(self.language));
-                indexer.add(path_of(file).to_owned(), &language, &head.title, content);
+                indexer.add(served_path(file).to_owned(), &language, &head.title, content);
             }
             scanned.warnings.extend(source.has_errors.then(|| {
                 let encoding = source.encoding.name();

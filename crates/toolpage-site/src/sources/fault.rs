@@ -27,6 +27,12 @@ pub enum Fault {
     Nul,
     #[error("this is not valid {0}: {1}.")]
     Syntax(&'static str, String),
+    #[error(
+        "this is a Markdown code fence, which was pasted with the data. Remove it, and the one at the end."
+    )]
+    CodeFence,
+    #[error("this line has a no-break space where a plain one belongs. Type its spaces again.")]
+    NoBreakSpace,
     #[error("values nest more than {DEPTH} deep. Flatten them.")]
     TooDeep,
     #[error("aliases add more than {} to this file. Use a join for what records share.", size(ALIAS_BYTES))]
@@ -75,4 +81,9 @@ pub enum Fault {
          or keep it as written with `csv.text = [{column}]`."
     )]
     AmbiguousNumber { value: Quoted, column: Quoted },
+    #[error(
+        "this row looks like a spreadsheet's totals. Remove it, or set `csv.totals` to true to leave such rows \
+         out, or to false if they are records."
+    )]
+    MaybeTotals,
 }

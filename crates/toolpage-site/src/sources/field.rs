@@ -4,14 +4,24 @@ use std::borrow::Cow;
 
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Map, Value};
+use toolpage_query::language::{Linguist, Linked};
 
-/// The letters by which `Start Time`, `start_time` and `startTime` are one name.
-pub fn letters(name: &str) -> impl Iterator<Item = char> {
+fn without_spacing(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|c| !c.is_whitespace() && !matches!(c, '_' | '-')).flat_map(char::to_lowercase)
 }
 
+/// The letters by which `Start Time`, `start_time` and `startTime` are one name.
+pub fn letters(name: &str) -> String {
+    without_spacing(&Linked.canonical(name)).collect()
+}
+
 pub fn is_same_name(a: &str, b: &str) -> bool {
-    letters(a).eq(letters(b))
+    // This is asked of every key of every record, so the usual case allocates nothing.
+    if a.is_ascii() && b.is_ascii() {
+        without_spacing(a).eq(without_spacing(b))
+    } else {
+        letters(a) == letters(b)
+    }
 }
 
 /// A string as it is, and any other value as JSON.

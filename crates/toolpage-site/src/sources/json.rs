@@ -8,7 +8,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::node::{Entries, check_depth, insert};
-use super::{Content, Fault, Node, Text, number};
+use super::{Content, Node, Text, number};
 use crate::Error;
 
 /// An object's members, repeated keys included.
@@ -42,7 +42,7 @@ fn syntax(text: &Text, part: &str, error: &serde_json::Error) -> Error {
         "{reason} at column {}. Look for a stray or missing comma, a comment, or text without quotes",
         error.column()
     );
-    text.error(text.line_of(part, 0) + error.line().saturating_sub(1), Fault::Syntax("JSON", advice))
+    text.syntax_error(text.line_of(part, 0) + error.line().saturating_sub(1), "JSON", advice)
 }
 
 fn decode<'a, T: Deserialize<'a>>(text: &Text, part: &'a str) -> Result<T, Error> {

@@ -9,6 +9,8 @@ mod json;
 mod markdown;
 mod node;
 mod number;
+#[cfg(test)]
+mod properties;
 mod records;
 mod text;
 mod toml;
@@ -58,6 +60,7 @@ impl Format {
     pub fn parse(self, text: &Text, csv: &CsvOptions, warnings: &mut Vec<String>) -> Result<Node, Error> {
         match self {
             Self::Markdown => markdown::parse(text),
+            _ if text.all().starts_with("```") => Err(text.error(1, Fault::CodeFence)),
             Self::Json => json::parse(text, text.all()),
             Self::JsonLines => json::parse_lines(text),
             Self::Yaml => yaml::parse(text, text.all()),

@@ -84,6 +84,16 @@ impl Records {
         let mut records = Self::default();
         for path in paths {
             let (text, root) = super::read(path, csv, warnings)?;
+            if text.all().trim().is_empty() {
+                // A file alone is reported as a collection with no records, and Hugo marks sections with these.
+                if !is_alone && path.file_stem().is_some_and(|stem| stem != "_index") {
+                    warnings.push(format!(
+                        "{}: the file is empty, so it gives no record. Fill it in, or remove it.",
+                        text.place(1)
+                    ));
+                }
+                continue;
+            }
             let layout = match key {
                 Some(".") => Layout::Whole,
                 Some(key) if root.named(key).next().is_some() => Layout::Within(vec![key]),

@@ -27,8 +27,11 @@ impl Text {
         if about.len() > FILE_BYTES as u64 {
             return Err(start_of(path).error(Fault::TooLarge));
         }
-        let bytes = std::fs::read(path).map_err(Error::file(path))?;
-        let (decoded, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+        Self::decode(path, &std::fs::read(path).map_err(Error::file(path))?)
+    }
+
+    pub fn decode(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
+        let (decoded, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
         let mut content = decoded.replace("\r\n", "\n").replace('\r', "\n");
         if !content.ends_with('\n') {
             content.push('\n');
@@ -59,6 +62,22 @@ impl Text {
 
     pub fn place(&self, line: usize) -> Place {
         Place { path: self.path.clone(), line: line.min(self.line_ends.len()) }
+    }
+
+    /// What a parser of `format` said. It cannot know that a no-break space is the cause, and nobody can see one.
+    pub fn syntax_error(&self, line: usize, format: &'static str, reason: String) -> Error {
+        let is_misspaced = |text: &str| {
+            text.trim_start_matches([' ', '-']).starts_with('\u{a0}')
+                || text.split_once([':', '=']).is_some_and(|(key, rest)| {
+                    key.ends_with('\u{a0}') || rest.trim_start_matches(' ').starts_with('\u{a0}')
+                })
+        };
+        // A parser may notice only on the next line.
+        let near = (1..).zip(self.content.lines()).take(line).skip(line.saturating_sub(2));
+        match near.filter(|(_, text)| is_misspaced(text)).last() {
+            Some((line, _)) => self.error(line, Fault::NoBreakSpace),
+            None => self.error(line, Fault::Syntax(format, reason)),
+        }
     }
 
     pub fn error(&self, line: usize, fault: Fault) -> Error {

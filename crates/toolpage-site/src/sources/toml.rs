@@ -3,13 +3,13 @@
 use toml::de::{DeTable, DeValue};
 
 use super::node::{Entries, check_depth};
-use super::{Content, Fault, Node, Text, number};
+use super::{Content, Node, Text, number};
 use crate::Error;
 
 pub fn parse(text: &Text, part: &str) -> Result<Node, Error> {
     let table = DeTable::parse(part).map_err(|error| {
         let line = text.line_of(part, error.span().map_or(0, |span| span.start));
-        text.error(line, Fault::Syntax("TOML", error.message().to_owned()))
+        text.syntax_error(line, "TOML", error.message().to_owned())
     })?;
     let content = Reader { text, part }.table(table.get_ref(), 0)?;
     Ok(Node { line: text.line_of(part, 0), content })

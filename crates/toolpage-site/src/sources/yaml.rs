@@ -73,7 +73,7 @@ impl<'a> Reader<'a> {
             Some(Err(error)) => {
                 let advice =
                     format!("{}. Indent with spaces, and quote text that holds \": \"", error.info());
-                Err(self.text.error(before + error.marker().line(), Fault::Syntax("YAML", advice)))
+                Err(self.text.syntax_error(before + error.marker().line(), "YAML", advice))
             }
             None => Err(self.text.error(usize::MAX, Fault::Syntax("YAML", "it ends too soon".to_owned()))),
         }

@@ -140,3 +140,11 @@ fn a_slip_gets_its_line_and_a_suggestion() {
         check(&config, &files, Fails(message));
     }
 }
+
+#[test]
+fn a_long_key_is_not_multiplied_by_a_list() {
+    let record = json!([{"a": "x".repeat(20_000), "b": Vec::from_iter(0..50_000)}]);
+    let config =
+        over("a.json", "join.p = { from = 'c', on = { a = 'a', b = 'b' }, fields = ['a'] }", "a", "");
+    check(&config, &[("a.json", record.to_string())], Fails("a.json:1: lists make more than"));
+}

@@ -5,6 +5,7 @@ mod formats;
 mod leaks;
 mod schemas;
 mod settings;
+mod spelling;
 mod tables;
 
 use serde_json::{Map, Value, json};

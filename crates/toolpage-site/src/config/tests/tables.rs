@@ -106,3 +106,40 @@ fn dates_saved_as_counts_of_days_are_pointed_out() {
         Has("/warnings", json!([warning])),
     );
 }
+
+#[test]
+fn a_row_of_totals_is_no_record() {
+    let records = || Ok(json!([{"k": "x", "v": 1.5, "w": "p"}, {"k": "y", "v": 2, "w": "q"}]));
+    for last in ["Total,3.5,", "GRAND TOTAL:,$3.50,", "合計,3.5", ",3.5,Summe"] {
+        check_document("a.csv", format!("k,v,w\nx,1.5,p\ny,2,q\n\n{last}"), records());
+    }
+    check_document("a.csv", "k;v;w\nx;1,5;p\ny;2;q\nTotal;3,50;", records());
+}
+
+#[test]
+fn a_row_that_may_be_totals_needs_a_choice() {
+    for (rows, message, count) in [
+        ("x,1\ny,2\n,3", "a.csv:4: this row looks like a spreadsheet's totals.", 3),
+        ("x,1\ny,2\nTotal,9", "a.csv:4: this row looks like", 3),
+        ("Total,3\nx,1\ny,2", "a.csv:2: this row looks like", 3),
+        ("x,1\nNorth total,1\ny,2\nSouth total,2\nTotal,3\nAverage,1.5", "a.csv:3: this row looks like", 6),
+    ] {
+        let files = [("a.csv", format!("k,v\n{rows}"))];
+        check(&over("a.csv", "", "v", ""), &files, Fails(message));
+        check(&over("a.csv", "csv.totals = true", "v", ""), &files, items(json!([{"v": 1}, {"v": 2}])));
+        check(&over("a.csv", "csv.totals = false", "v", ""), &files, Has("/t/counts", json!([count, 0])));
+    }
+}
+
+#[test]
+fn a_record_may_be_called_total() {
+    for rows in
+        ["x,1,\nTotal,7,\ny,2,", "x,1,\ny,2,\nTotal Recall,1990,", "x,1,Peru\ny,2,Chad\nTotal,7,France"]
+    {
+        check(
+            &over("a.csv", "", "v", ""),
+            &[("a.csv", format!("k,v,w\n{rows}"))],
+            Has("/t/counts", json!([3, 0])),
+        );
+    }
+}

@@ -1,19 +1,22 @@
 //! Elements as Markdown.
 
+mod code;
+mod inline;
+mod list;
+mod table;
+mod writer;
+
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use toolpage_query::marked;
 
-use super::grid::grid;
 use super::labels;
-use super::links::{Place, resolve};
-use super::shown::{Within, is_content, raw_text};
-use super::writer::Writer;
+use super::links::Place;
+use super::shown::{Within, is_content};
 use crate::html::{Element, Matches, Tag};
+use writer::Writer;
 
-/// A link around more than this is around a whole section, whose structure matters more.
-const LARGEST_LINK_NODES: usize = 60;
 const DEEPEST_INDENT: usize = 40;
 
 pub struct Rendered {
@@ -27,8 +30,8 @@ struct Renderer<'a> {
     headings: Vec<(u8, String)>,
     within: Within<'a>,
     place: Place<'a>,
-    /// Within a heading, code or a link, where further markup is noise.
-    is_plain: bool,
+    /// Further markup is noise there.
+    is_in_heading: bool,
     parts: &'a [Element<'a>],
     tabs: OnceCell<BTreeMap<&'a str, String>>,
 }
@@ -40,7 +43,7 @@ pub fn render(parts: &[Element<'_>], is_main: bool, ignored: &Matches, place: Pl
         headings: Vec::new(),
         within,
         place,
-        is_plain: false,
+        is_in_heading: false,
         parts,
         tabs: OnceCell::new(),
     };
@@ -54,12 +57,6 @@ pub fn titled(title: &str, text: &str) -> String {
     writer.opening += "# ";
     writer.text(title);
     if text.is_empty() { writer.out } else { writer.out + "\n\n" + text }
-}
-
-/// More backticks than any run in `text`, and at least `least`.
-fn fence(text: &str, least: usize) -> String {
-    let longest = if text.contains('`') { text.split(|c| c != '`').map(str::len).max() } else { None };
-    "`".repeat(least.max(longest.unwrap_or(0) + 1))
 }
 
 impl Renderer<'_> {
@@ -85,26 +82,15 @@ impl Renderer<'_> {
             Tag::Text => self.writer.text(element.text()),
             Tag::Break => self.writer.separate(1),
             Tag::Anchor => self.link(element),
-            Tag::Heading(level) => self.heading(element, level),
+            Tag::Heading(level) if !self.is_in_heading => self.heading(element, level),
             Tag::Superscript => self.superscript(element),
             Tag::Inline if element.text() == "math" => match labels::formula(element) {
                 Some(source) => self.verbatim("$", "$", &source),
                 None => self.children(element),
             },
-            Tag::Input => {
-                if let Some(mark) = labels::task_box(element) {
-                    self.writer.flush();
-                    self.writer.syntax(mark);
-                    self.writer.text(" ");
-                }
-            }
-            tag if self.is_plain && !tag.is_block() => self.children(element),
-            Tag::Image => {
-                let source = element.attribute("src").and_then(|source| resolve(source, self.place));
-                if let Some((source, text)) = source.zip(element.attribute("alt")) {
-                    self.wrap("![", &format!("]({source})"), |this| this.writer.text(text));
-                }
-            }
+            Tag::Input => self.task_box(element),
+            tag if self.is_in_heading && !tag.is_block() => self.children(element),
+            Tag::Image => self.image(element),
             Tag::Strong if !has_blocks() => self.wrap("**", "**", |this| this.children(element)),
             Tag::Emphasis if !has_blocks() => self.wrap("*", "*", |this| this.children(element)),
             Tag::Struck if !has_blocks() => self.wrap("~~", "~~", |this| this.children(element)),
@@ -167,156 +153,20 @@ impl Renderer<'_> {
         }
     }
 
-    fn plainly(&mut self, element: Element<'_>) {
-        let was_plain = std::mem::replace(&mut self.is_plain, true);
-        self.children(element);
-        self.is_plain = was_plain;
-    }
-
     fn heading(&mut self, element: Element<'_>, level: u8) {
         self.writer.separate(2);
         // Syntax that is written next joins any that came last.
         let is_in_syntax = self.writer.out.ends_with(marked::CLOSE);
         let start = self.writer.out.len() - usize::from(is_in_syntax);
         let hashes = if self.writer.is_one_line { "" } else { &"###### "[usize::from(6 - level)..] };
-        self.wrap(hashes, "", |this| this.plainly(element));
+        self.is_in_heading = true;
+        self.wrap(hashes, "", |this| this.children(element));
+        self.is_in_heading = false;
         let written = &self.writer.out[start..];
         let rest =
             written.split_once(marked::CLOSE).filter(|_| is_in_syntax).map_or(written, |(_, rest)| rest);
         let text = marked::plain(rest);
         self.headings.extend(Some((level, text.trim().to_owned())).filter(|(_, text)| !text.is_empty()));
-        self.writer.separate(2);
-    }
-
-    fn link(&mut self, element: Element<'_>) {
-        let href = element.attribute("href").unwrap_or_default();
-        // The mark beside a heading that links to it.
-        if href.starts_with('#')
-            && element
-                .descendants()
-                .all(|inner| inner.tag() != Tag::Text || !inner.text().contains(char::is_alphanumeric))
-        {
-            return;
-        }
-        let is_kept = !self.is_plain && element.descendants().len() <= LARGEST_LINK_NODES;
-        match is_kept.then(|| resolve(href, self.place)).flatten() {
-            Some(url) => {
-                let breaks = 2 * usize::from(element.descendants().any(|inner| inner.tag().is_block()));
-                (breaks > 0).then(|| self.writer.separate(breaks));
-                self.wrap("[", &format!("]({url})"), |this| this.children(element));
-                (breaks > 0).then(|| self.writer.separate(breaks));
-            }
-            None => self.children(element),
-        }
-    }
-
-    /// Without a mark, two to the seventh would read as 27.
-    fn superscript(&mut self, element: Element<'_>) {
-        let mut text = String::new();
-        raw_text(element, self.within, &mut text);
-        let (open, close) = match text.trim() {
-            text if text.contains(' ') => ("^(", ")"),
-            text if text.contains(|c: char| c.is_numeric())
-                || text.chars().count() == 1 && text.is_ascii() =>
-            {
-                ("^", "")
-            }
-            _ => ("", ""),
-        };
-        self.writer.text(open);
-        self.children(element);
-        self.writer.text(close);
-    }
-
-    fn code(&mut self, element: Element<'_>) {
-        let mut text = String::new();
-        raw_text(element, self.within, &mut text);
-        let fence = fence(&text, 1);
-        let pad = if fence.len() > 1 { " " } else { "" };
-        self.verbatim(&[&fence, pad].concat(), &[pad, &fence].concat(), &text);
-    }
-
-    fn verbatim(&mut self, open: &str, close: &str, text: &str) {
-        self.writer.is_code = true;
-        self.wrap(open, close, |this| this.writer.text(text));
-        self.writer.is_code = false;
-    }
-
-    fn preformatted(&mut self, element: Element<'_>) {
-        let mut text = String::new();
-        raw_text(element, Within { code: true, ..self.within }, &mut text);
-        if text.trim().is_empty() {
-            return;
-        }
-        let marked = [element].into_iter().chain(element.children().filter(|child| child.tag() == Tag::Code));
-        let mut names = marked.flat_map(|each| {
-            let classes = each.attribute("class").unwrap_or_default().split(' ');
-            classes.filter_map(|class| class.strip_prefix("language-")).chain(each.attribute("data-language"))
-        });
-        let language = names.find(|name| name.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'`'));
-        let fence = fence(&text, 3);
-        self.writer.separate(2);
-        self.writer.syntax_line(&[&fence, language.unwrap_or_default()].concat());
-        text.trim_start_matches('\n').trim_end().split('\n').for_each(|line| self.writer.verbatim_line(line));
-        self.writer.syntax_line(&fence);
-        self.writer.separate(2);
-    }
-
-    fn list(&mut self, element: Element<'_>, is_ordered: bool) {
-        let breaks = if self.writer.indent.ends_with("  ") { 1 } else { 2 };
-        let mut number: u64 =
-            element.attribute("start").and_then(|start| start.parse::<u32>().ok()).unwrap_or(1).into();
-        self.writer.separate(breaks);
-        for child in element.children() {
-            if child.tag() != Tag::Item || !is_content(child, self.within) {
-                self.node(child);
-                continue;
-            }
-            let bullet = if is_ordered { format!("{number}. ") } else { "- ".to_owned() };
-            number += 1;
-            self.indented(&" ".repeat(bullet.len()), |this| {
-                this.writer.bullet += &bullet;
-                this.children(child);
-                let unused = this.writer.bullet.len().saturating_sub(bullet.len());
-                this.writer.bullet.truncate(unused);
-            });
-        }
-        self.writer.separate(breaks);
-    }
-
-    fn table(&mut self, element: Element<'_>) {
-        // Such a table is a page's layout, and not data.
-        let within = self.within;
-        if element.descendants().any(|inner| matches!(inner.tag(), Tag::Table | Tag::Heading(_))) {
-            return self.block(element, 2);
-        }
-        if element.descendants().any(|inner| inner.tag() == Tag::Pre) {
-            self.within.code = true;
-            self.block(element, 2);
-            self.within = within;
-            return;
-        }
-        let mut rows = element.outermost(|row| row.tag() == Tag::Row);
-        rows.retain(|row| is_content(*row, within));
-        element.children().filter(|child| child.text() == "caption").for_each(|caption| self.node(caption));
-        let rows = grid(&rows);
-        let width = rows.iter().map(Vec::len).max().unwrap_or(0);
-        self.writer.separate(2);
-        for (number, cells) in rows.into_iter().enumerate() {
-            self.writer.syntax_line("|");
-            (self.writer.is_one_line, self.writer.is_cell) = (true, true);
-            for cell in &cells {
-                self.writer.separate(1);
-                cell.iter().for_each(|cell| self.node(*cell));
-                self.writer.flush();
-                self.writer.syntax("|");
-            }
-            (self.writer.is_one_line, self.writer.is_cell) = (false, false);
-            if number == 0 {
-                self.writer.syntax(&" |".repeat(width - cells.len()));
-                self.writer.syntax_line(&format!("|{}", " --- |".repeat(width)));
-            }
-        }
         self.writer.separate(2);
     }
 }

@@ -19,17 +19,38 @@ pub struct Writer {
     /// The indent of the empty lines among those breaks.
     outer_indent: usize,
     has_space: bool,
+    /// The last byte written, if it is text that whatever follows may yet turn into syntax.
+    undecided: Option<u8>,
 }
 
 fn is_space(byte: u8) -> bool {
     byte <= b' '
 }
 
+/// Whether `byte` is syntax when `next` follows it.
+fn starts_syntax(byte: u8, next: u8) -> bool {
+    match byte {
+        b'\\' => next.is_ascii_punctuation(),
+        b'<' => next.is_ascii_alphabetic() || matches!(next, b'/' | b'!' | b'?'),
+        b']' => next == b'(',
+        b'!' => next == b'[',
+        _ => false,
+    }
+}
+
 impl Writer {
-    pub fn syntax(&mut self, syntax: &str) {
-        if syntax.is_empty() {
-            return;
+    /// Escapes the end of the last text, if `next` makes that necessary.
+    fn decide(&mut self, next: u8) {
+        if let Some(byte) = self.undecided.take().filter(|byte| starts_syntax(*byte, next)) {
+            self.out.pop();
+            self.syntax("\\");
+            self.out.push(byte.into());
         }
+    }
+
+    pub fn syntax(&mut self, syntax: &str) {
+        let Some(first) = syntax.bytes().next() else { return };
+        self.decide(first);
         match self.out.strip_suffix(CLOSE) {
             Some(open) => self.out.truncate(open.len()),
             None => self.out.push(OPEN),
@@ -53,6 +74,7 @@ impl Writer {
     /// Writes what was held back. Returns whether that began a line.
     pub fn flush(&mut self) -> bool {
         let is_new_line = self.breaks > 0 || self.out.is_empty();
+        self.undecided.take_if(|_| is_new_line || self.has_space);
         if is_new_line {
             let (indent, bullet) = (std::mem::take(&mut self.indent), std::mem::take(&mut self.bullet));
             let breaks = if self.out.is_empty() { 0 } else { self.breaks };
@@ -92,6 +114,7 @@ impl Writer {
                 continue;
             }
             let is_line_start = self.flush();
+            self.decide(bytes[at]);
             let (start, mut done) = (at, at);
             while let Some(&byte) = bytes.get(at) {
                 if byte.is_ascii_alphanumeric() {
@@ -106,13 +129,11 @@ impl Writer {
                     b'|' => self.is_cell,
                     _ if self.is_code => false,
                     b'*' | b'`' => true,
-                    b'\\' => next.is_ascii_punctuation(),
                     b'_' => at == start || !bytes[at - 1].is_ascii_alphanumeric(),
-                    b'<' => next.is_ascii_alphabetic() || matches!(next, b'/' | b'!'),
-                    b']' => next == b'(',
                     b'#' | b'>' => is_line_start && at == start,
                     b'-' | b'+' => is_line_start && at == start && is_space(next),
-                    _ => false,
+                    b'~' => is_line_start && text[at..].starts_with("~~~") && at == start,
+                    _ => starts_syntax(byte, next),
                 };
                 if is_escaped {
                     self.out.push_str(&text[done..at]);
@@ -122,6 +143,7 @@ impl Writer {
                 at += 1;
             }
             self.out.push_str(&text[done..at]);
+            self.undecided = (!self.is_code).then_some(bytes[at - 1]);
         }
     }
 
@@ -132,9 +154,9 @@ impl Writer {
         self.syntax(syntax);
     }
 
-    /// A line of its own, exactly as it is.
+    /// A line of its own, exactly as it is. It has no control character but the tab.
     pub fn verbatim_line(&mut self, line: &str) {
         self.syntax_line("");
-        self.out.extend(line.split(|c| c < ' ' && c != '\t'));
+        self.out.push_str(line);
     }
 }

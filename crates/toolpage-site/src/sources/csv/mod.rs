@@ -3,6 +3,7 @@
 mod columns;
 mod decimal;
 mod rows;
+mod totals;
 
 use std::collections::{BTreeMap, HashMap};
 use std::num::NonZeroUsize;
@@ -35,6 +36,8 @@ pub struct CsvOptions {
     text: Vec<String>,
     /// Columns whose cells are lists, each with what stands between its members.
     lists: BTreeMap<String, String>,
+    /// Whether rows that look like totals are that, and are left out.
+    totals: Option<bool>,
 }
 
 pub fn parse(text: &Text, options: &CsvOptions, warnings: &mut Vec<String>) -> Result<Node, Error> {
@@ -47,6 +50,7 @@ pub fn parse(text: &Text, options: &CsvOptions, warnings: &mut Vec<String>) -> R
     // Exports that were joined end to end repeat it.
     body.retain(|row| row.cells != header.cells);
     check_names(text, header, options)?;
+    totals::remove(text, &mut body, options.totals)?;
     check_widths(text, header, &body, delimiter)?;
 
     let named = header.cells.iter().enumerate().filter(|(_, name)| !name.is_empty());
@@ -87,12 +91,12 @@ fn check_names(text: &Text, header: &Row, options: &CsvOptions) -> Result<(), Er
     let names = || header.cells.iter().filter(|name| !name.is_empty());
     let mut seen = HashMap::new();
     for name in names() {
-        if let Some(first) = seen.insert(field::letters(name).collect::<String>(), name) {
+        if let Some(first) = seen.insert(field::letters(name), name) {
             return Err(text.error(header.line, Fault::DuplicateColumn(first.into(), name.into())));
         }
     }
     let mut wanted = options.text.iter().chain(options.lists.keys());
-    match wanted.find(|name| !seen.contains_key(&field::letters(name).collect::<String>())) {
+    match wanted.find(|name| !seen.contains_key(&field::letters(name))) {
         Some(name) => {
             Err(text.error(header.line, Fault::NoSuchColumn(name.into(), suggestion(name, names()))))
         }

@@ -54,11 +54,13 @@ fn split<'a>(text: &'a Text, table: &'a str, delimiter: Delimiter) -> impl Itera
         reader.read_record(&mut record).ok().filter(|has_more| *has_more)?;
         let raw = table[start..reader.position().byte() as usize].trim_start_matches('\n');
         // The reader lets an open quote swallow the rows after it.
-        let is_open =
-            |cell: &str| cell.contains('\n') && !raw.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
+        let after = |rest: &'a str, cell: &str| {
+            Some(rest.split_once(&format!("\"{}\"", cell.replace('"', "\"\"")))?.1)
+        };
+        let has_open_quote = record.iter().filter(|cell| cell.contains('\n')).try_fold(raw, after).is_none();
         let clean = |cell: &str| cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}').to_owned();
         let cells = record.iter().map(clean).collect();
-        Some(Row { line: text.line_of(raw, 0), cells, has_open_quote: record.iter().any(is_open) })
+        Some(Row { line: text.line_of(raw, 0), cells, has_open_quote })
     });
     rows.filter(|row| row.filled() > 0)
 }
