@@ -20,6 +20,8 @@ struct Builder {
     open: Vec<usize>,
     is_past_head: bool,
     position: u32,
+    /// After the last `>`. The end of the page also ends a doctype, and nothing can be added after such a one.
+    markup_end: usize,
     tag: PendingTag,
     /// The element whose content is raw text, while that lasts.
     raw: Vec<u8>,
@@ -36,7 +38,8 @@ struct PendingTag {
 }
 
 pub fn parse(source: &str) -> Document {
-    let mut builder = Builder { strings: Vec::with_capacity(source.len()), ..Builder::default() };
+    let markup_end = source.rfind('>').map_or(0, |last| last + 1);
+    let mut builder = Builder { strings: Vec::with_capacity(source.len()), markup_end, ..Builder::default() };
     builder.add(Tag::Frame, 0..0);
     builder.open.push(0);
     let Ok(()) = Tokenizer::new_with_emitter(source, &mut builder).try_for_each(|token| token.map(drop));
@@ -147,7 +150,7 @@ impl Builder {
     }
 
     fn note_head_end(&mut self) {
-        if !self.is_past_head && self.open.len() == 1 {
+        if !self.is_past_head && self.open.len() == 1 && self.position as usize <= self.markup_end {
             self.document.head_end = self.position as usize;
         }
     }
@@ -260,4 +263,9 @@ impl Emitter for &mut Builder {
     fn push_processing_instruction_target(&mut self, _: &[u8]) {}
     fn push_processing_instruction_data(&mut self, _: &[u8]) {}
     fn emit_current_processing_instruction(&mut self) {}
+}
+
+#[test]
+fn the_head_never_ends_within_a_doctype_that_is_cut_short() {
+    assert_eq!(["<!doctype html", "<html><!doctype"].map(|page| parse(page).head_end), [0, 6]);
 }
