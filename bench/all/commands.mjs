@@ -35,7 +35,7 @@ const builds = [
       building(
         run,
         (folder) => content.writeArticles(folder, count) && [],
-        (report) => assert.equal(report.indexed, count),
+        (report) => assert.equal(report.pages.en, count),
       ),
   })),
   ...[10_000, 100_000].map((count) => ({
@@ -89,7 +89,7 @@ const tests = [10, 100].map((count) => ({
       expectedCall: range(3).map(() => call(content.words(3))),
     }));
     const url = content.withTool('async ({ text }) => text.toUpperCase()', 9);
-    const check = ({ summary }) => assert.equal(summary.passed, count);
+    const check = ({ totals }) => assert.equal(totals.passed, count);
     return command(run, ['test', url, run.writeJson('evals.json', cases)], check);
   },
 }));

@@ -93,7 +93,8 @@ async function speakingMcp(mcp) {
 }
 
 function mcpValue({ content: [{ text }], _meta }) {
-  const unfenced = text.startsWith('<') ? text.slice(text.indexOf('\n') + 1, text.lastIndexOf('\n')) : text;
+  const isFenced = text.startsWith('[toolpage]');
+  const unfenced = isFenced ? text.slice(text.indexOf('>\n') + 2, text.lastIndexOf('\n')) : text;
   return _meta['toolpage/type'] === 'string' ? unfenced : JSON.parse(unfenced);
 }
 

@@ -74,7 +74,7 @@ export function returned(value: unknown): Reply {
     const opaque = body === '{}' && Object.prototype.toString.call(value) !== '[object Object]';
     const lost = body === undefined || opaque || (typeof value === 'number' && body === 'null');
     if (!lost) return withBody('value', body);
-    const what = typeof value === 'number' ? value : `a ${(value as object).constructor.name}`;
+    const what = typeof value === 'number' ? value : `the ${(value as object).constructor.name}`;
     const detail = value instanceof Error ? ` (${messageOf(value)})` : '';
     return { end: 'undeliverable', message: `${what}${detail} has no JSON form` };
   } catch (error) {

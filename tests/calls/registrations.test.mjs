@@ -71,7 +71,8 @@ test('registrations', async (t) => {
       { inputSchema: { properties: { n: { type: 'integer' } } } });`),
     async ({ tab }) => {
       assertDone(await tab.call('show', 'n=1000000000000000000000000'), '1000000000000000000000000');
-      assertEnded(await tab.call('show', 'n=1000000000000000000000001'), 'invalid', /0000001 exactly/);
+      for (const words of [['n=1000000000000000000000001'], ['--input', '{"n": 1000000000000000000000001}']])
+        assertEnded(await tab.call('show', ...words), 'invalid', /0000001 exactly/);
     },
   );
 });

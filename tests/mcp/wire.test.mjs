@@ -145,6 +145,38 @@ test('a batch over HTTP is answered in 2025-03-26, and refused later', async (t)
   assert.equal((await post(batch, { 'mcp-protocol-version': '2025-06-18' })).status, 400);
 });
 
+test('an integer is never rounded on its way to a page, on stdio or over HTTP', async (t) => {
+  const scene = await stage(t, SCRIPT);
+  const { url, token } = await httpServer(t, scene.me, scene.url);
+  const headers = {
+    authorization: `Bearer ${token}`,
+    'content-type': 'application/json',
+    accept: 'application/json, text/event-stream',
+  };
+  const post = (body) => httpRequest(url.port, '/mcp', { method: 'POST', headers, body });
+  headers['mcp-session-id'] = (await post(JSON.stringify(initialize('2025-11-25')))).headers[
+    'mcp-session-id'
+  ];
+  await post(JSON.stringify(notification('initialized')));
+  const overHttp = async (message) =>
+    JSON.parse(/^data: ?(\{.*"result".*)/m.exec((await post(message)).body)[1]);
+
+  for (const ask of [(await session(t, scene, '2025-11-25')).ask, overHttp]) {
+    for (const [number, outcome, text] of [
+      ['1000000000000000000000001', 'invalid', /cannot hold 1000000000000000000000001 exactly/],
+      ['9007199254740993', 'invalid', /cannot hold 9007199254740993 exactly/],
+      ['5.972168494074286e24', 'done', /^5\.972168494074286e\+24$/m],
+    ]) {
+      const params = `{"name":"echo","arguments":{"value":${number}},"_meta":{"trace":9007199254740993}}`;
+      const { result } = await ask(
+        `{"jsonrpc":"2.0","id":"${number}","method":"tools/call","params":${params}}`,
+      );
+      assert.equal(outcomeOf(result), outcome);
+      assert.match(textOf(result), text);
+    }
+  }
+});
+
 test('a question is taken back when its request is cancelled', async (t) => {
   const { ask } = await session(t, await stage(t, SCRIPT), '2025-11-25', { elicitation: {} });
   const question = await ask(call('mine', 'pay'));

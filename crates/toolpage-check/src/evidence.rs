@@ -5,7 +5,6 @@ use std::sync::Arc;
 use serde::Deserialize;
 use toolpage_core::Tool;
 use toolpage_host::{Discovery, FrameAudit};
-use url::{Host, Url};
 
 use crate::probed::Probe;
 use crate::seen::Seen;
@@ -87,15 +86,5 @@ impl Evidence {
     pub fn of_page(page: PageEvidence) -> Self {
         let time = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         Self { pages: vec![page], time, ..Self::default() }
-    }
-}
-
-/// Whether `url` is on this machine, and so is a site under development.
-pub(crate) fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        None => true,
     }
 }

@@ -85,7 +85,7 @@ pub fn is_link_local(url: &Url) -> bool {
 }
 
 /// Whether `url` names this machine's loopback outright. A connection to `0.0.0.0` goes there too.
-pub(crate) fn names_loopback(url: &Url) -> bool {
+pub fn names_loopback(url: &Url) -> bool {
     let leads_there = |ip: IpAddr| ip.is_loopback() || ip.is_unspecified();
     match url.host() {
         Some(Host::Domain(name)) => name.trim_end_matches('.').rsplit('.').next() == Some("localhost"),

@@ -1,5 +1,7 @@
 //! Integers that a page would get with other digits. Only the text shows them: once parsed, a long one is rounded.
 
+use serde_json::Value;
+
 use crate::text::clip;
 
 /// Every integer with fewer digits is below 2^53.
@@ -15,7 +17,29 @@ pub struct Inexact(String);
 
 /// Refuses JSON text that has such an integer. An exponent, as in `6.022e23`, shows that no more digits are meant.
 pub fn check(json: &str) -> Result<(), Inexact> {
-    rounded(json).next().map_or(Ok(()), |number| Err(Inexact(number.to_owned())))
+    // Most text has no long run of digits, which is quicker to see.
+    let has_run =
+        json.as_bytes().chunks_exact(FEWEST_DIGITS / 2).any(|run| run.iter().all(u8::is_ascii_digit));
+    if has_run { refuse(rounded(json).next()) } else { Ok(()) }
+}
+
+/// Like [`check`], but only for those whose digits parsing would lose too.
+pub fn check_past_64_bits(json: &str) -> Result<(), Inexact> {
+    refuse(rounded(json).find(|number| number.parse::<i64>().is_err() && number.parse::<u64>().is_err()))
+}
+
+/// Like [`check`], for what is parsed already.
+pub fn check_value(value: &Value) -> Result<(), Inexact> {
+    match value {
+        Value::Array(items) => items.iter().try_for_each(check_value),
+        Value::Object(members) => members.values().try_for_each(check_value),
+        Value::Number(number) if !number.is_f64() => check(&number.to_string()),
+        _ => Ok(()),
+    }
+}
+
+fn refuse(number: Option<&str>) -> Result<(), Inexact> {
+    number.map_or(Ok(()), |number| Err(Inexact(number.to_owned())))
 }
 
 /// Each such integer in `json`, as it is written.

@@ -37,7 +37,7 @@ pub use toolpage_browser::{
     Browser, Error as BrowserError, Headers, Installed, Launch, Write, WriteGuard, installed, is_root,
     random_name,
 };
-pub use tour::Tour;
+pub use tour::{Tour, Unread};
 pub use watcher::{Conclusion, Watcher};
 
 /// Locks a mutex whose data is valid at every step, so that a panic elsewhere need not spread.

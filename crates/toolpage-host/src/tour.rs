@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use tokio::fs::File;
+use tokio::io::AsyncReadExt;
 use url::Url;
 
-use crate::fetch::Wanted;
+use crate::fetch::{FetchFailure, Wanted};
 use crate::host::Reached;
 use crate::{Error, Host, Page, Target};
 
@@ -13,6 +15,20 @@ use crate::{Error, Host, Page, Target};
 pub struct Tour {
     host: Host,
     site: Reached,
+}
+
+/// Why [`Tour::read`] has no whole file.
+#[derive(Debug, thiserror::Error)]
+pub enum Unread {
+    /// The site has no such file to give.
+    #[error("it is not there")]
+    Missing,
+    /// The server or the network failed, so there may be one.
+    #[error("the server did not answer")]
+    Unreachable,
+    /// It is over the limit, and starts with this.
+    #[error("it is too large")]
+    Cut(Vec<u8>),
 }
 
 impl Host {
@@ -44,15 +60,28 @@ impl Tour {
     }
 
     /// What is at `url`, if it is whole within `limit` bytes. It is fetched without cookies, and from no other origin.
-    pub async fn read(&self, url: &Url, limit: usize, timeout: Duration) -> Option<Vec<u8>> {
-        if self.site.folder.is_some() {
-            let file = self.file_at(url).await?;
-            file.metadata().ok().filter(|about| about.is_file() && about.len() <= limit as u64)?;
-            return tokio::fs::read(file).await.ok();
+    pub async fn read(&self, url: &Url, limit: usize, timeout: Duration) -> Result<Vec<u8>, Unread> {
+        let mut body = if self.site.folder.is_some() {
+            let file = self.file_at(url).await.filter(|file| file.is_file()).ok_or(Unread::Missing)?;
+            let mut body = Vec::new();
+            let read = async { File::open(file).await?.take(limit as u64 + 1).read_to_end(&mut body).await };
+            read.await.map_err(|_| Unread::Unreachable)?;
+            body
+        } else {
+            let fetcher = self.host.fetcher(&Target::Url(url.clone())).0.kept_to(url);
+            match tokio::time::timeout(timeout, fetcher.get(url, Wanted::up_to(limit))).await {
+                Ok(Ok((_, fetched))) if fetched.is_ok() => fetched.body,
+                Ok(Ok((_, fetched))) if fetched.status < 500 => return Err(Unread::Missing),
+                Ok(Err(error)) if !matches!(error.failure, FetchFailure::Network(_)) => {
+                    return Err(Unread::Missing);
+                }
+                _ => return Err(Unread::Unreachable),
+            }
+        };
+        if body.len() > limit {
+            body.truncate(limit);
+            return Err(Unread::Cut(body));
         }
-        let fetcher = self.host.fetcher(&Target::Url(url.clone())).0.kept_to(url);
-        let (_, fetched) =
-            tokio::time::timeout(timeout, fetcher.get(url, Wanted::up_to(limit))).await.ok()?.ok()?;
-        fetched.whole(limit).ok()
+        Ok(body)
     }
 }

@@ -6,6 +6,7 @@ use hyper::StatusCode;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use toolpage_core::address::parse_web;
+use toolpage_core::integers;
 use toolpage_core::{Answer, Runtime, limits};
 use toolpage_host::{Error, Input, Page};
 
@@ -52,6 +53,8 @@ pub(crate) enum Refusal {
     Unreadable(serde_json::Error),
     #[error("The input is not JSON: {0}.")]
     NotJson(serde_json::Error),
+    #[error("The input cannot be sent: {0}")]
+    Inexact(#[from] integers::Inexact),
     #[error("That page is no longer open.")]
     NoSuchPage,
     #[error("The page has no such tool now.")]
@@ -123,7 +126,9 @@ impl Shared {
 
 impl Asked {
     fn input(&self) -> Result<Input, Refusal> {
-        serde_json::from_str(&self.input).map(Input::Json).map_err(Refusal::NotJson)
+        let value = serde_json::from_str(&self.input).map_err(Refusal::NotJson)?;
+        integers::check(&self.input)?;
+        Ok(Input::Json(value))
     }
 
     fn decision(self) -> Answer {

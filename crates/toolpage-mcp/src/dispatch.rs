@@ -13,10 +13,7 @@ use crate::fixed::{self, Request};
 use crate::listing::Selection;
 use crate::mirror::Mirrored;
 use crate::server::Context;
-
-/// Marks a `tools/call` whose arguments could not be read, with the reason.
-#[derive(Clone)]
-pub(crate) struct Unreadable(pub String);
+use crate::unreadable::Unreadable;
 
 /// A call that a request waits for.
 pub(crate) struct Awaited {
@@ -35,7 +32,7 @@ pub(crate) async fn dispatch(
 ) -> Result<CallToolResponse, ErrorData> {
     let refuse = |outcome, error: String| Ok(client.refuse(outcome, error).into());
     let answer = |answer| Ok(client.answer(answer).into());
-    if let Some(Unreadable(reason)) = context.extensions.get() {
+    if let Some(Unreadable(reason)) = Unreadable::of(context) {
         return refuse(Outcome::Invalid, reason.clone());
     }
     client.mirror.ready().await;

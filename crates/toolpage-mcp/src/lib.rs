@@ -15,6 +15,7 @@ mod render;
 mod revision;
 mod server;
 mod stdio;
+mod unreadable;
 
 use toolpage_host::{Target, Timing};
 

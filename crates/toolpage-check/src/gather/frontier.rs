@@ -3,12 +3,12 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::time::Duration;
 
+use toolpage_core::address::names_loopback;
 use toolpage_host::Tour;
 use url::{Position, Url};
 
 use super::robots::Robots;
 use super::sitemap::read_sitemap;
-use crate::evidence::is_loopback;
 
 const MOST_SITEMAPS: usize = 20;
 const LARGEST_SITEMAP: usize = 50 << 20;
@@ -109,11 +109,10 @@ impl Frontier {
     /// Reads `robots.txt`, and gives the pages in the site's sitemaps. A developer's own server is not asked for leave.
     pub async fn prepare(&mut self, tour: &Tour, first: &Url, timeout: Duration) -> Vec<String> {
         let Ok(address) = first.join("/robots.txt") else { return Vec::new() };
-        let text = tour.read(&address, LARGEST_ROBOTS, timeout).await.unwrap_or_default();
-        let robots = Robots::read(&encoding_rs::UTF_8.decode(&text).0);
+        let robots = Robots::fetched(tour.read(&address, LARGEST_ROBOTS, timeout).await);
         let usual = ["/sitemap.xml", "sitemap.xml"].map(str::to_owned);
         let mut waiting: VecDeque<_> = robots.sitemaps.iter().cloned().chain(usual).collect();
-        if !is_loopback(first) {
+        if !names_loopback(first) {
             self.robots = robots;
         }
         let (mut read, mut pages) = (HashSet::new(), Vec::new());

@@ -37,7 +37,7 @@ impl<'a> Library<'a> {
         let mut url = Url::parse(address).ok().filter(|url| url.origin() == self.origin)?;
         url.set_fragment(None);
         let fetch = async || {
-            let bytes = self.tour.read(&url, LARGEST_SOURCE, LONGEST_WAIT).await?;
+            let bytes = self.tour.read(&url, LARGEST_SOURCE, LONGEST_WAIT).await.ok()?;
             self.bytes.fetch_add(bytes.len(), Ordering::Relaxed);
             Some(Arc::new(Source::new(url.as_str(), &bytes)))
         };

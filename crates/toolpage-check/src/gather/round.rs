@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
+use toolpage_core::address::names_loopback;
 use toolpage_core::address::origin_of;
 use toolpage_host::{Error, LoadFailure, Tour};
 use url::Url;
@@ -11,7 +12,7 @@ use url::Url;
 use super::frontier::{Frontier, canonical};
 use super::visit::Visitor;
 use super::{Library, Plan, Scope, VisitError};
-use crate::evidence::{Evidence, FailedPage, PageEvidence, is_loopback};
+use crate::evidence::{Evidence, FailedPage, PageEvidence};
 
 /// What another's server gets at once. One on this machine gets two tabs a core, within these bounds.
 const FEWEST_TABS: usize = 4;
@@ -19,7 +20,7 @@ const MOST_TABS: usize = 12;
 
 fn tabs_for(site: &Url) -> usize {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    if is_loopback(site) { (2 * cores).clamp(FEWEST_TABS, MOST_TABS) } else { FEWEST_TABS }
+    if names_loopback(site) { (2 * cores).clamp(FEWEST_TABS, MOST_TABS) } else { FEWEST_TABS }
 }
 
 /// Also gives whether there were more pages than the plan allows.

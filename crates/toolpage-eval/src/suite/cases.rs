@@ -11,6 +11,7 @@ use crate::matching::Matcher;
 type Members = Map<String, Value>;
 
 pub(super) fn read(document: &Document) -> Result<Suite, LoadError> {
+    document.check_integers()?;
     let refuse = |problem: &str| Err(document.blame(Fault::new(problem)));
     let items = match &document.value {
         Value::Array(items) if items.is_empty() => return refuse("it has no cases. Add one."),

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use toolpage_core::text::{clip, quote};
-use toolpage_core::{json, limits};
+use toolpage_core::{integers, json, limits};
 
 use super::FILE_BYTES;
 
@@ -114,6 +114,14 @@ impl Document {
         }
         let line = 1 + self.text[..self.offset(part)].matches('\n').count();
         refusal(&self.path, Some(line), fault.problem)
+    }
+
+    /// Refuses an integer that is already another in `value`.
+    pub fn check_integers(&self) -> Result<(), LoadError> {
+        (1..).zip(self.text.split('\n')).try_for_each(|(number, line)| {
+            integers::check_past_64_bits(line)
+                .map_err(|error| refusal(&self.path, Some(number), error.to_string()))
+        })
     }
 
     fn offset(&self, part: &str) -> usize {

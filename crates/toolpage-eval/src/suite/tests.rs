@@ -49,6 +49,15 @@ fn a_fault_names_its_file_line_and_case() {
 }
 
 #[test]
+fn an_integer_that_reading_would_round_is_refused() {
+    check(
+        &with_call(r#""arguments": {"id": 1000000000000000000000001}"#),
+        "evals.json:4: a page's numbers cannot hold",
+    );
+    assert!(parse(with_call(r#""result": [9007199254740993, 6.022e23]"#).as_bytes()).is_ok());
+}
+
+#[test]
 fn limits_are_stated() {
     let calls = |count| vec![json!({"functionName": "f"}); count];
     let case = |nodes| json!([{"name": "n", "expectedCall": nodes}]).to_string();

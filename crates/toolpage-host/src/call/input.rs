@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use toolpage_core::schema::{Argument, ArgumentError};
-use toolpage_core::{Json, Tool, json, limits};
+use toolpage_core::{Json, Tool, integers, json, limits};
 
 /// What to call a tool with.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -33,10 +33,8 @@ pub(super) enum InputError {
     TooDeep,
     #[error("the input is over the limit of {}. Send it in parts.", limits::size(limits::INPUT_BYTES))]
     TooLarge,
-    #[error(
-        "a page's numbers cannot hold {0} exactly, so the tool would get another. Give it as a string, if the tool takes one."
-    )]
-    Inexact(serde_json::Number),
+    #[error(transparent)]
+    Inexact(#[from] integers::Inexact),
     #[error("{0}")]
     AgainstSchema(String),
 }
@@ -78,25 +76,7 @@ impl Input {
         {
             return Err(InputError::AgainstSchema(objections));
         }
-        inexact_integer(&value).map_or(Ok(text), |number| Err(InputError::Inexact(number.clone())))
-    }
-}
-
-/// An integer that JavaScript would read, and write back, with other digits.
-fn inexact_integer(value: &Value) -> Option<&serde_json::Number> {
-    match value {
-        Value::Array(items) => items.iter().find_map(inexact_integer),
-        Value::Object(members) => members.values().find_map(inexact_integer),
-        Value::Number(number) if !number.is_f64() => {
-            let as_read = number.as_f64().filter(|float| float.abs() >= 2_f64.powi(53))?;
-            (as_read.to_string() != number.to_string()).then_some(number)
-        }
-        // One that is too long for 64 bits has been rounded already, which leaves it a full set of digits.
-        Value::Number(number) => {
-            let written =
-                format!("{:e}", number.as_f64().filter(|float| float.abs() >= 2_f64.powi(63))?.abs());
-            (written.find('e')? > 14).then_some(number)
-        }
-        _ => None,
+        integers::check_value(&value)?;
+        Ok(text)
     }
 }

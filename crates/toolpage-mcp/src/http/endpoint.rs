@@ -17,6 +17,7 @@ use toolpage_host::serving::Token;
 
 use crate::batch;
 use crate::server::{LONGEST_MESSAGE, Server};
+use crate::unreadable::Unreadable;
 
 pub(super) const PATH: &str = "/mcp";
 
@@ -55,19 +56,15 @@ impl Endpoint {
         if request.uri().path().trim_end_matches('/') != PATH {
             return refuse(StatusCode::NOT_FOUND, "MCP is served at /mcp.\n");
         }
-        // The header came in the revision that dropped batches.
-        let has_batches = headers
-            .get("mcp-protocol-version")
-            .is_none_or(|named| named == ProtocolVersion::V_2025_03_26.as_str());
-        if has_batches && request.method() == Method::POST && headers.contains_key("mcp-session-id") {
-            self.answer_each(request).await
+        if request.method() == Method::POST {
+            self.answer_post(request).await
         } else {
             self.service.handle(request).await
         }
     }
 
     /// Hands each message of a batch over as a request of its own, and merges the streams of their responses.
-    async fn answer_each(&self, request: Request<Incoming>) -> Response {
+    async fn answer_post(&self, request: Request<Incoming>) -> Response {
         let (head, body) = request.into_parts();
         let body = match Limited::new(body, LONGEST_MESSAGE).collect().await {
             Ok(body) => body.to_bytes(),
@@ -76,12 +73,24 @@ impl Endpoint {
             }
             Err(_) => return refuse(StatusCode::BAD_REQUEST, "The request's body could not be read.\n"),
         };
-        let handle = |message| self.service.handle(Request::from_parts(head.clone(), Full::new(message)));
+        let handle = |message: Bytes| {
+            let mut head = head.clone();
+            str::from_utf8(&message)
+                .ok()
+                .and_then(Unreadable::inexact)
+                .map(|mark| head.extensions.insert(mark));
+            self.service.handle(Request::from_parts(head, Full::new(message)))
+        };
+        // The header came in the revision that dropped batches.
+        let revision = head.headers.get("mcp-protocol-version");
+        let has_batches = revision.is_none_or(|named| named == ProtocolVersion::V_2025_03_26.as_str())
+            && head.headers.contains_key("mcp-session-id");
         // A refusal has to mean that nothing ran, so one malformed message leaves the whole to be refused.
         let is_sound =
             |member: &&RawValue| serde_json::from_str::<ClientJsonRpcMessage>(member.get()).is_ok();
-        let Some(members) =
-            batch::members(&body).and_then(Result::ok).filter(|members| members.iter().all(is_sound))
+        let Some(members) = batch::members(&body)
+            .and_then(Result::ok)
+            .filter(|members| has_batches && members.iter().all(is_sound))
         else {
             return handle(body.clone()).await;
         };

@@ -11,7 +11,7 @@ use toolpage_core::limits;
 
 use super::lines::Line;
 use crate::batch;
-use crate::dispatch::Unreadable;
+use crate::unreadable::Unreadable;
 
 #[derive(Default)]
 pub(super) struct Contents {
@@ -125,7 +125,7 @@ impl Contents {
             return self.refuse(ErrorData::invalid_request(words, None), head.request_id());
         };
         let message = if method == "tools/call" {
-            read_call(head.params.0.map_or("{}", RawValue::get))
+            read_call(head.params.0.map_or("{}", RawValue::get), Unreadable::inexact(text))
                 .map(|call| ClientJsonRpcMessage::request(ClientRequest::CallToolRequest(call), id.clone()))
                 .map_err(|error| ErrorData::invalid_params(error.to_string(), None))
         } else {
@@ -138,32 +138,25 @@ impl Contents {
     }
 }
 
-/// Arguments that cannot be read still make a call, so that it ends as `invalid` like any other bad input.
-fn read_call(params: &str) -> serde_json::Result<CallToolRequest> {
+fn read_call(params: &str, mark: Option<Unreadable>) -> serde_json::Result<CallToolRequest> {
     #[derive(Deserialize)]
     struct WithoutArguments {
         name: String,
         _meta: Option<rmcp::model::RequestMetaObject>,
     }
-    let (mut params, problem) = match serde_json::from_str::<CallToolRequestParams>(params) {
-        Ok(params) => (params, None),
+    let (mut params, mark) = match serde_json::from_str::<CallToolRequestParams>(params) {
+        Ok(params) => (params, mark),
         Err(problem) => {
             let WithoutArguments { name, _meta: meta } = serde_json::from_str(params)?;
             let mut params = CallToolRequestParams::new(name);
             params.meta = meta;
-            (params, Some(problem))
+            (params, Some(Unreadable::malformed(&problem)))
         }
     };
     let meta = params.meta.take();
     let mut request = CallToolRequest::new(params);
     meta.map(|meta| request.extensions.insert(meta));
-    let explain = |problem| {
-        format!(
-            "the arguments have to be a JSON object of well-formed text, within the depth limit of {} levels: {problem}",
-            limits::DEPTH
-        )
-    };
-    problem.map(|problem| request.extensions.insert(Unreadable(explain(problem))));
+    mark.map(|mark| request.extensions.insert(mark));
     Ok(request)
 }
 

@@ -30,8 +30,11 @@ pub fn html_files(root: &Path) -> Result<Vec<String>, Error> {
 pub fn walk(root: &Path) -> Result<Found, Error> {
     let mut found = Found::default();
     for entry in WalkDir::new(root).into_iter().filter_entry(is_published) {
-        let entry =
-            entry.map_err(|error| Error::file(error.path().unwrap_or(root).to_owned())(error.into()))?;
+        let entry = entry.map_err(|error| {
+            let path = error.path().unwrap_or(root).to_owned();
+            // Only a walk that follows links can fail in another way.
+            Error::file(path)(error.into_io_error().unwrap_or(std::io::ErrorKind::Other.into()))
+        })?;
         let path = entry.path();
         let is_html = path
             .extension()

@@ -4,6 +4,7 @@
 mod properties;
 
 use percent_encoding::{percent_decode_str, percent_encode_byte};
+use toolpage_host::Unread;
 
 const AGENT: &str = "toolpage";
 
@@ -43,6 +44,14 @@ fn matches(pattern: &str, path: &str) -> bool {
 }
 
 impl Robots {
+    pub fn fetched(file: Result<Vec<u8>, Unread>) -> Self {
+        match file {
+            Ok(bytes) | Err(Unread::Cut(bytes)) => Self::read(&encoding_rs::UTF_8.decode(&bytes).0),
+            Err(Unread::Missing) => Self::default(),
+            Err(Unread::Unreachable) => Self::read("User-agent: *\nDisallow: /"),
+        }
+    }
+
     pub fn read(text: &str) -> Self {
         let (mut ours, mut anyones, mut sitemaps) = (None::<Vec<_>>, Vec::new(), Vec::new());
         let (mut is_for_us, mut is_for_anyone, mut has_rules) = (false, false, false);
@@ -108,5 +117,18 @@ fn follows_the_most_exact_rule_of_the_most_exact_group() {
         ("User-agent: *\nDisallow: /a%2Fb", "/a/b", true),
     ] {
         assert_eq!(Robots::read(text).allows(path), expected, "{path}");
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_reached_forbids_all_and_a_long_one_counts_as_far_as_it_is_read() {
+    let start = b"User-agent: *\nDisallow: /in\n#".to_vec();
+    for (unread, expected) in [
+        (Unread::Missing, [true, true]),
+        (Unread::Unreachable, [false, false]),
+        (Unread::Cut(start), [false, true]),
+    ] {
+        let robots = Robots::fetched(Err(unread));
+        assert_eq!(["/in", "/out"].map(|path| robots.allows(path)), expected);
     }
 }

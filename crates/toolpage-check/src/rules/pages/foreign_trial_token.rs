@@ -1,8 +1,9 @@
+use toolpage_core::address::names_loopback;
 use toolpage_core::text::quote;
 use url::Url;
 
 use super::trial_token::tokens;
-use crate::evidence::{PageEvidence, is_loopback};
+use crate::evidence::PageEvidence;
 use crate::{Basis, Check, Findings, Rule, Severity};
 
 pub const RULE: Rule = Rule {
@@ -18,7 +19,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(page: &PageEvidence, findings: &mut Findings<'_>) {
-    let Some(url) = Url::parse(&page.url).ok().filter(|url| !is_loopback(url)) else { return };
+    let Some(url) = Url::parse(&page.url).ok().filter(|url| !names_loopback(url)) else { return };
     let tokens = tokens(page);
     if let Some(token) = tokens.first().filter(|_| !tokens.iter().any(|token| token.covers(&url))) {
         findings

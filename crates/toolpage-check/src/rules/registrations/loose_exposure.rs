@@ -1,8 +1,9 @@
+use toolpage_core::address::names_loopback;
 use toolpage_core::text::quote;
 use url::Url;
 
 use super::{accepted, say_of};
-use crate::evidence::{PageEvidence, is_loopback};
+use crate::evidence::PageEvidence;
 use crate::{Basis, Check, Findings, Rule, Severity};
 
 pub const RULE: Rule = Rule {
@@ -18,7 +19,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(page: &PageEvidence, findings: &mut Findings<'_>) {
-    let is_public = Url::parse(&page.url).is_ok_and(|url| !is_loopback(&url));
+    let is_public = Url::parse(&page.url).is_ok_and(|url| !names_loopback(&url));
     for registration in accepted(page) {
         for entry in &registration.exposed_to {
             let Ok(url) = Url::parse(entry) else { continue };
@@ -27,7 +28,7 @@ fn check(page: &PageEvidence, findings: &mut Findings<'_>) {
                 "has a wildcard, which matches nothing".to_owned()
             } else if url.as_str().trim_end_matches('/') != origin {
                 format!("stands for all of {origin}")
-            } else if is_public && is_loopback(&url) {
+            } else if is_public && names_loopback(&url) {
                 "lets any program on the visitor's machine that serves there use the tool".to_owned()
             } else {
                 continue;

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use clap::Args;
 use toolpage_core::schema::Argument;
-use toolpage_core::{Answer, Outcome, Question, Reply, json, limits};
+use toolpage_core::{Answer, Outcome, Question, Reply, integers, json, limits};
 use toolpage_host::{Approval, CallOptions, Error, Home, Input};
 
 use super::venue::Venue;
@@ -108,7 +108,7 @@ fn read_input(input: &str) -> Result<Input, Failure> {
         || Failure::misuse(format!("the input nests deeper than the limit of {} levels.", limits::DEPTH));
     match serde_json::from_str(&text) {
         Ok(value) if json::depth(&value) > limits::DEPTH => Err(too_deep()),
-        Ok(value) => Ok(Input::Json(value)),
+        Ok(value) => integers::check(&text).map(|()| Input::Json(value)).map_err(Failure::misuse),
         Err(error) if error.to_string().starts_with("recursion limit") => Err(too_deep()),
         Err(error) => Err(Failure::misuse(format!(
             "--input is not JSON: {error}. Give an object such as '{{\"name\": \"value\"}}', @FILE or -."
