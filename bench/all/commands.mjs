@@ -89,7 +89,7 @@ const tests = [10, 100].map((count) => ({
       expectedCall: range(3).map(() => call(content.words(3))),
     }));
     const url = content.withTool('async ({ text }) => text.toUpperCase()', 9);
-    const check = ({ totals }) => assert.equal(totals.passed, count);
+    const check = ({ passed }) => assert.equal(passed, count);
     return command(run, ['test', url, run.writeJson('evals.json', cases)], check);
   },
 }));

@@ -26,8 +26,13 @@ export class McpOverHttp {
 
   async #request(method, params) {
     const body = await this.#post({ id: ++this.#lastId, method, params });
-    // The answer is the body, or the last event of its stream.
-    const { result, error } = JSON.parse(body.slice(body.indexOf('{', body.lastIndexOf('\ndata:'))));
+    // The answer is the last event of the stream.
+    const { result, error } = JSON.parse(
+      body
+        .split('\n')
+        .findLast((line) => line.startsWith('data:'))
+        .slice(5),
+    );
     if (error) throw new Error(error.message);
     return result;
   }

@@ -1,8 +1,14 @@
 //! Ctrl-C and its kin, as a request to finish properly.
 
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
 use tokio_util::sync::CancellationToken;
 
-/// Cancelled at the first signal. A second one ends the process at once.
+/// One key press can arrive twice: from the terminal, and from a parent such as `npx` that passes it on.
+const ECHO: Duration = Duration::from_millis(500);
+
+/// Cancelled at the first signal. A later one ends the process at once.
 pub fn interruption() -> CancellationToken {
     let token = CancellationToken::new();
     #[cfg(unix)]
@@ -33,7 +39,8 @@ pub fn interruption() -> CancellationToken {
 }
 
 fn interrupt(token: &CancellationToken) {
-    if token.is_cancelled() {
+    static FIRST: OnceLock<Instant> = OnceLock::new();
+    if FIRST.get_or_init(Instant::now).elapsed() > ECHO && token.is_cancelled() {
         std::process::exit(super::failure::UNAVAILABLE.into());
     }
     token.cancel();
