@@ -155,6 +155,8 @@ test("Ctrl-C aborts the tool's signal, and the outcome is unknown", async (t) =>
     await site.requested('/signal/running');
     // A terminal signals the whole process group.
     process.kill(-child.pid, 'SIGINT');
+    // A parent such as npx passes it on too. Two of one kind could merge on their way.
+    child.kill('SIGTERM');
     const { code, stdout } = await ended;
     assertEnded({ code, ...JSON.parse(stdout) }, 'unknown', /cancelled/);
     await site.requested('/signal/aborted');
