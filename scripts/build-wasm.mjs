@@ -1,14 +1,16 @@
 // Builds the engine and the stemmers that built sites load. It needs Rust's wasm32-unknown-unknown target.
-// With --check it needs no Rust, and fails if their sources have changed since they were built.
+// With --notices it writes only their licence notices. With --check it compiles nothing, and fails if any is stale.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { deflateSync } from 'node:zlib';
+import { siteNotices } from '../packaging/notices.mjs';
 
 process.chdir(path.join(import.meta.dirname, '..'));
 const ASSETS = 'crates/toolpage-site/assets';
+const NOTICES = `${ASSETS}/notices.txt`;
 const STAMP = `${ASSETS}/wasm-sources.sha256`;
 
 const isShipped = (name) => name.endsWith('.rs') && !name.split(path.sep).includes('tests');
@@ -52,7 +54,10 @@ function stemmer(name) {
   return Buffer.concat([Buffer.from(name), length, module]);
 }
 
-if (!process.argv.includes('--check')) {
+if (process.argv.includes('--notices')) {
+  fs.writeFileSync(NOTICES, siteNotices());
+} else if (!process.argv.includes('--check')) {
+  fs.writeFileSync(NOTICES, siteNotices());
   fs.writeFileSync(`${ASSETS}/engine.bin`, build());
   if (!process.argv.includes('--engine')) {
     const table = fs.readFileSync('crates/toolpage-query/src/language.rs', 'utf8');
@@ -62,5 +67,8 @@ if (!process.argv.includes('--check')) {
   fs.writeFileSync(STAMP, sourceHash());
 } else if (fs.readFileSync(STAMP, 'utf8') !== sourceHash()) {
   console.error(`The WebAssembly in ${ASSETS} is stale. Run: node scripts/build-wasm.mjs`);
+  process.exitCode = 1;
+} else if (fs.readFileSync(NOTICES, 'utf8') !== siteNotices()) {
+  console.error(`${NOTICES} is stale. Run: node scripts/build-wasm.mjs --notices`);
   process.exitCode = 1;
 }

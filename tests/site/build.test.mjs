@@ -140,3 +140,48 @@ test('a policy that would block the engine is reported once, with the fix', asyn
   assert.match(report.warnings.join('\n'), /^a\.html and 1 more: .*Add 'wasm-unsafe-eval' to default-src/m);
   assert.match(report.warnings.join('\n'), /^_headers: .*Add 'self' to connect-src/m);
 });
+
+test('a site has the notices of its engine and stemmers, which nothing loads', async (t) => {
+  const me = await built(t, HOME);
+  const [name, ...others] = Object.keys(me.files()).filter((name) => name.endsWith('.txt'));
+  assert.deepEqual(others, []);
+  const notices = me.read(`dist/${name}`);
+  for (const part of [/Martin Porter/, /Redistributions in binary form/, /^icu_normalizer \d/m, /Unicode, Inc/])
+    assert.match(notices, part);
+  assert.doesNotMatch(notices, /^tokio \d/m);
+  const naming = Object.entries(me.files()).filter(([, bytes]) => bytes.includes('notices-'));
+  assert.deepEqual(naming.map(([name]) => name), ['toolpage/files.json']);
+
+  // As another version would have left them.
+  const older = 'toolpage/notices-000000000000.txt';
+  fs.renameSync(path.join(me.dir, 'dist', name), path.join(me.dir, 'dist', older));
+  me.write('dist/toolpage/files.json', me.read('dist/toolpage/files.json').replace(name, older));
+  await me.build();
+  assert.deepEqual([name in me.files(), older in me.files()], [true, false]);
+});
+
+test('a data file that is too large to be read with no browser gets a warning', async (t) => {
+  const document = (bytes) => JSON.stringify({ text: 'a'.repeat(bytes - '{"text":""}'.length) });
+  const tool = (name) => `[tools.${name}]\ndescription = "Gives it."\ndata = "${name}.json"\n`;
+  const me = await built(t, HOME, {
+    'toolpage.toml': tool('fits') + tool('large'),
+    'fits.json': document(16 * 2 ** 20),
+    'large.json': document(16 * 2 ** 20 + 1),
+  });
+  const { warnings } = await me.build();
+  assert.equal(warnings.length, 1);
+  assert.match(warnings[0], /over 16 MiB fails each call of large that needs it\. Split the source file/);
+  const call = (name) => me.run('call', 'dist/toolpage/manifest.json', name, '--json');
+  assert.deepEqual([(await call('fits')).code, (await call('large')).code], [0, 1]);
+});
+
+test('a manifest that is too large to be opened with no browser gets a warning', async (t) => {
+  const tool = (n) =>
+    `[tools.tool_${n}]\ndescription = "${'a'.repeat(n === 7 ? 61_000 : 60_000)}"\ndata = "data.json"\n`;
+  const config = Array.from({ length: 70 }, (_, n) => tool(n)).join('');
+  const me = await built(t, HOME, { 'toolpage.toml': config, 'data.json': '{}' });
+  const { warnings } = await me.build();
+  assert.equal(warnings.length, 1);
+  assert.match(warnings[0], /over 4 MiB does not open with no browser\. Its largest tool is tool_7\. Shorten/);
+  assert.match((await me.run('tools', 'dist/toolpage/manifest.json')).stderr, /4 MiB/);
+});

@@ -99,11 +99,12 @@ impl Build<'_> {
             runtime: assets.add("runtime", "js", publish::RUNTIME),
             engine: assets.add("engine", "bin", publish::ENGINE),
         };
+        assets.add("notices", "txt", publish::NOTICES);
         let name = site.name.clone().or(home.name).unwrap_or_default();
-        let manifests = publish::manifest_copies(
-            Manifest { name, description: site.description.clone(), tools, toolpage },
-            &site.aliases,
-        );
+        let mut manifest = Manifest { name, description: site.description.clone(), tools, toolpage };
+        let manifests = publish::manifest_copies(&mut manifest, &site.aliases);
+        report.warnings.extend(warnings::of_manifest(&manifests, &manifest.tools));
+        report.warnings.extend(warnings::of_data(&assets.oversized, &manifest.tools));
         let rewrites = scanned.into_iter().filter_map(|(_, page)| page.rewrite).collect();
         let changes = Changes::find(&disk, assets, manifests, rewrites)?;
         report.changed = changes.names();

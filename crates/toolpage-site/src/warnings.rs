@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use toolpage_core::{csp, limits};
+use toolpage_query::manifest::{Entry, Plan};
 
 use crate::LeftOut;
 use crate::output::Disk;
@@ -44,6 +45,48 @@ pub fn of_pages(disk: &Disk<'_>, pages: &[(&String, Scanned)], passed_over: &[Pa
         .flat_map(|(_, policy)| csp::obstacles(policy, None))
         .map(|obstacle| ("_headers", obstacle.to_string()));
     gather(own.chain(large).chain(links).chain(obstacles))
+}
+
+/// A browser reads a manifest of any size, so this does not stop a build.
+pub fn of_manifest(copies: &BTreeMap<String, Vec<u8>>, tools: &[Entry]) -> Option<String> {
+    let (file, _) = copies.iter().find(|(_, bytes)| bytes.len() > limits::MANIFEST_BYTES)?;
+    let largest = tools.iter().max_by_key(|tool| serde_json::to_vec(tool).map_or(0, |json| json.len()))?;
+    Some(format!(
+        "{file}: A manifest over {} does not open with no browser. Its largest tool is {}. Shorten descriptions and schemas, or define fewer tools.",
+        limits::size(limits::MANIFEST_BYTES),
+        largest.name
+    ))
+}
+
+/// Where a tool's data is, and how to have less of it in one file.
+fn data_of(plan: &Plan) -> Option<(&str, &'static str)> {
+    const OF_PAGES: &str = "Split the longest pages, or put them in [pages] exclude.";
+    match plan {
+        Plan::Search(plan) => Some((&plan.folder, OF_PAGES)),
+        Plan::Read(folder) | Plan::List(folder) => Some((folder, OF_PAGES)),
+        Plan::Table(plan) => {
+            Some((&plan.folder, "Publish or filter on shorter fields, or split the collection."))
+        }
+        Plan::Document(file) => Some((file, "Split the source file, or make it a collection.")),
+        Plan::Script(_) | Plan::Form(_) => None,
+    }
+}
+
+pub fn of_data(oversized: &[String], tools: &[Entry]) -> Vec<String> {
+    gather(oversized.iter().filter_map(|file| {
+        let readers = tools.iter().filter_map(|tool| {
+            let (place, next_step) = data_of(&tool.plan)?;
+            Path::new(file).starts_with(place).then_some((tool.name.as_str(), next_step))
+        });
+        let (names, next_steps): (Vec<_>, Vec<_>) = readers.unzip();
+        let warning = format!(
+            "With no browser, a file that holds over {} fails each call of {} that needs it. {}",
+            limits::size(limits::DATA_FILE_BYTES),
+            names.join(" or "),
+            next_steps.first()?
+        );
+        Some((file.as_str(), warning))
+    }))
 }
 
 pub fn of_config(config: &Path, folder: &Path) -> Option<String> {

@@ -7,6 +7,7 @@ use std::io::Read;
 
 use flate2::{Compress, Compression, FlushCompress};
 use sha2::{Digest, Sha256};
+use toolpage_core::limits;
 use toolpage_query::File;
 
 use crate::parallel;
@@ -21,6 +22,7 @@ pub struct Packed {
     bytes: Vec<u8>,
     /// Of the content, since a compressor's output may differ between processors.
     digest: [u8; 32],
+    is_oversized: bool,
 }
 
 thread_local! {
@@ -39,7 +41,8 @@ impl Packed {
                 .expect("a fresh compressor takes any bytes");
         });
         bytes.shrink_to_fit();
-        Self { bytes, digest: Sha256::digest(content).into() }
+        let is_oversized = content.len().max(bytes.len()) > limits::DATA_FILE_BYTES;
+        Self { bytes, digest: Sha256::digest(content).into(), is_oversized }
     }
 }
 
@@ -63,16 +66,20 @@ fn short(digest: &[u8]) -> String {
     digest[..6].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// By their paths from the site's root.
 #[derive(Default)]
-pub struct Assets(pub BTreeMap<String, Vec<u8>>);
+pub struct Assets {
+    /// By their paths from the site's root.
+    pub files: BTreeMap<String, Vec<u8>>,
+    /// The paths of those that are too large to be read with no browser.
+    pub oversized: Vec<String>,
+}
 
 impl Assets {
     /// Adds a file as it is, and returns its path.
     pub fn add(&mut self, name: &str, extension: &str, bytes: impl Into<Vec<u8>>) -> String {
         let bytes = bytes.into();
         let path = format!("{FOLDER}/{name}-{}.{extension}", short(&Sha256::digest(&bytes)));
-        self.0.insert(path.clone(), bytes);
+        self.files.insert(path.clone(), bytes);
         path
     }
 
@@ -84,7 +91,9 @@ impl Assets {
             digest.update(packed.digest);
         }
         let path = format!("{FOLDER}/{name}-{}", short(&digest.finalize()));
-        self.0
+        let oversized = folder.files.iter().filter(|(_, packed)| packed.is_oversized);
+        self.oversized.extend(oversized.map(|(name, _)| format!("{path}/{name}")));
+        self.files
             .extend(folder.files.into_iter().map(|(name, packed)| (format!("{path}/{name}"), packed.bytes)));
         path
     }

@@ -52,14 +52,14 @@ fn read_ledger(disk: &Disk<'_>) -> Result<BTreeSet<String>, BuildError> {
 
 fn not_on_disk(disk: &Disk<'_>, assets: Assets) -> Result<Vec<File>, BuildError> {
     // Thousands of files may be in a folder that does not exist yet, and one look tells that of them all.
-    let mut absent = Disk::folders(assets.0.keys());
+    let mut absent = Disk::folders(assets.files.keys());
     absent.retain(|folder| !disk.path(folder).exists());
-    let is_fresh = parallel::map_files(&Vec::from_iter(&assets.0), |(name, bytes)| {
+    let is_fresh = parallel::map_files(&Vec::from_iter(&assets.files), |(name, bytes)| {
         let found = if absent.contains(Disk::folder_of(name)) { None } else { disk.read(name)? };
         Ok::<_, BuildError>(found.is_some_and(|found| assets::have_same_content(bytes, &found)))
     })?;
     Ok(assets
-        .0
+        .files
         .into_iter()
         .zip(is_fresh)
         .filter_map(|(asset, is_fresh)| (!is_fresh).then_some(asset))
@@ -74,7 +74,7 @@ impl Changes {
         pages: Vec<Rewrite>,
     ) -> Result<Self, BuildError> {
         let listed = read_ledger(disk)?;
-        let wanted: BTreeSet<_> = assets.0.keys().chain(manifests.keys()).cloned().collect();
+        let wanted: BTreeSet<_> = assets.files.keys().chain(manifests.keys()).cloned().collect();
         Disk::folders(wanted.union(&listed)).into_iter().try_for_each(|folder| disk.refuse_link(folder))?;
 
         let mut changes =
@@ -89,7 +89,7 @@ impl Changes {
         changes.assets = not_on_disk(disk, assets)?;
         for name in changes.listed.difference(&changes.wanted) {
             // Someone may have put a file of their own in the place of an alias.
-            let is_ours = match name.ends_with(".bin") || name.ends_with(".js") {
+            let is_ours = match [".bin", ".js", ".txt"].iter().any(|ending| name.ends_with(ending)) {
                 true => name.starts_with(&format!("{FOLDER}/")),
                 false => disk.read(name)?.is_some_and(|found| is_our_manifest(&found)),
             };

@@ -8,6 +8,8 @@ use crate::output::Assets;
 const LOADER: &str = include_str!("../../assets/loader.js");
 pub const RUNTIME: &str = include_str!("../../assets/runtime.js");
 pub const ENGINE: &[u8] = include_bytes!("../../assets/engine.bin");
+/// The licences of the engine and the stemmers, which have to go wherever those do.
+pub const NOTICES: &str = include_str!("../../assets/notices.txt");
 /// For each: two letters, a length of four bytes, and the module.
 const STEMMERS: &[u8] = include_bytes!("../../assets/stemmers.bin");
 

@@ -11,7 +11,7 @@ use toolpage_query::manifest::{Entry, LINKED, Manifest, Plan, WELL_KNOWN};
 use toolpage_query::pages::{served_path, url_of};
 use toolpage_query::table;
 
-pub use code::{ENGINE, RUNTIME, loader};
+pub use code::{ENGINE, NOTICES, RUNTIME, loader};
 pub use pages::page_tools;
 
 use crate::BuildError;
@@ -89,11 +89,11 @@ pub fn form_tool(form: &Form, pages: &[(&String, Scanned)]) -> Result<Entry, Bui
 }
 
 /// The manifest at each of its places.
-pub fn manifest_copies(mut manifest: Manifest, aliases: &[String]) -> BTreeMap<String, Vec<u8>> {
+pub fn manifest_copies(manifest: &mut Manifest, aliases: &[String]) -> BTreeMap<String, Vec<u8>> {
     let copy = |name: &str| {
         manifest.toolpage.root =
             Some("../".repeat(name.matches('/').count())).filter(|up| !up.is_empty()).unwrap_or("./".into());
-        (name.to_owned(), serde_json::to_vec(&manifest).unwrap_or_default())
+        (name.to_owned(), serde_json::to_vec(&*manifest).unwrap_or_default())
     };
     [WELL_KNOWN, LINKED].into_iter().chain(aliases.iter().map(String::as_str)).map(copy).collect()
 }
