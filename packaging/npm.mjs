@@ -25,7 +25,7 @@ export function launcherPackage() {
     keywords,
     mcpName: server.name,
     bin: { toolpage: 'toolpage.cjs' },
-    engines: { node: '>=20' },
+    engines: { node: '>=26' },
     optionalDependencies: Object.fromEntries(PLATFORMS.map((platform) => [packageOf(platform), version])),
   };
   return withManifest('toolpage', members, {

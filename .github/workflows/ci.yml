@@ -15,7 +15,7 @@ jobs:
     timeout-minutes: 90
     # The suite uses Debian's browsers. It needs orphans reaped, and namespaces for Chromium's sandbox.
     container:
-      image: rust:1.95-bookworm
+      image: rust:1.100-bookworm
       options: --init --shm-size=2g --cap-add=SYS_ADMIN --security-opt=seccomp=unconfined --security-opt=apparmor=unconfined
     steps:
       - uses: actions/checkout@v7
@@ -23,6 +23,6 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v7
         with:
-          node-version: 20
+          node-version: 26
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: scripts/test

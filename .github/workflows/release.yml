@@ -9,6 +9,9 @@ on:
 permissions:
   contents: read
 
+env:
+  RUSTUP_TOOLCHAIN: "1.100"
+
 defaults:
   run:
     shell: bash
@@ -37,11 +40,12 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v7
         with:
-          node-version: 24
+          node-version: 26
           package-manager-cache: false
       - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - run: pip install --requirement packaging/requirements.txt
       - name: Check that the tag is the version
         if: github.event_name == 'push'
@@ -51,7 +55,7 @@ jobs:
       - name: Build and package for Linux
         if: runner.os == 'Linux'
         run: |
-          docker run --rm --user "$(id -u):$(id -g)" --env HOME --volume "$HOME:$HOME" --workdir "$PWD" \
+          docker run --rm --user "$(id -u):$(id -g)" --env HOME --env RUSTUP_TOOLCHAIN --volume "$HOME:$HOME" --workdir "$PWD" \
             "quay.io/pypa/manylinux_2_28_$(uname -m)" "$HOME/.cargo/bin/cargo" build --release --locked
           scripts/package --binary target/release/toolpage
       - name: Build and package for macOS or Windows
@@ -104,7 +108,7 @@ jobs:
         with: { pattern: dist-*, merge-multiple: true }
       - uses: actions/setup-node@v7
         with:
-          node-version: 24
+          node-version: 26
           registry-url: https://registry.npmjs.org
           package-manager-cache: false
       - name: Publish the launcher last, once its binaries are there

@@ -54,7 +54,7 @@ export function knownItems(folder, seed, count) {
     const candidates = pages
       .map((page) => ({ url: page.url, texts: page[from].filter((text) => text && holders.get(text) === 1) }))
       .filter(({ texts }) => texts.length);
-    for (let drawn = 0; drawn < count; ) {
+    for (let drawn = 0; drawn < count;) {
       const { url, texts } = candidates[random(candidates.length)];
       const words = draw(texts[random(texts.length)].split(' '), random);
       if (!words.length) continue;

@@ -6,7 +6,6 @@ const { platform, arch } = process;
 const isWindows = platform === 'win32';
 const name = `toolpage-${isWindows ? 'windows' : platform}-${arch}`;
 const GLIBC_LOADERS = { x64: '/lib64/ld-linux-x86-64.so.2', arm64: '/lib/ld-linux-aarch64.so.1' };
-const FORWARDED = ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGUSR1', 'SIGUSR2', 'SIGCONT'];
 
 /** 2 is Toolpage's exit code for a wrong set-up. */
 function fail(message) {
@@ -40,33 +39,12 @@ function findBinary() {
   return binary;
 }
 
+/** Windows has no `execve`. Its console sends Ctrl-C to both processes, and Node's children end with it. */
 function runAsChild(binary, args) {
-  const { spawn } = require('node:child_process');
-  // Node cannot act on its own SIGKILL, so a shell ends the binary if its input closes without a second line.
-  // On Windows, Node's children already end with it.
-  const watch = 'read pid && ! read ended && kill -KILL "$pid"';
-  const watcher = isWindows
-    ? undefined
-    : spawn('/bin/sh', ['-c', watch], { stdio: ['pipe', 'ignore', 'ignore'], detached: true, cwd: '/' });
-  watcher?.on('error', () => {}).stdin.on('error', () => {});
-
-  // A second interrupt ends Toolpage at once, so each must arrive just once. A Windows console sends Ctrl-C to
-  // both processes. Elsewhere the binary has a process group of its own, and gets its signals only from here.
-  if (isWindows) {
-    process.on('SIGINT', () => {});
-  } else {
-    for (const signal of FORWARDED) process.on(signal, () => child.kill(signal));
-    process.on('SIGTSTP', () => child.kill('SIGSTOP') && process.kill(process.pid, 'SIGSTOP'));
-  }
-  const child = spawn(binary, args, { stdio: 'inherit', detached: !isWindows });
-  child.on('error', (error) => fail(`cannot run ${binary}: ${error.message}`));
-  if (child.pid) watcher?.stdin.write(`${child.pid}\n`);
-
-  child.on('exit', (code, signal) => {
-    watcher?.stdin.end('\n');
-    process.exitCode = code ?? 128 + require('node:os').constants.signals[signal];
-    if (signal) process.removeAllListeners(signal).kill(process.pid, signal);
-  });
+  process.on('SIGINT', () => {});
+  const { error, status } = require('node:child_process').spawnSync(binary, args, { stdio: 'inherit' });
+  if (error) fail(`cannot run ${binary}: ${error.message}`);
+  process.exitCode = status ?? 4;
 }
 
 const binary = findBinary();

@@ -4,7 +4,6 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { WebSocket } from 'undici';
 import { eventually } from './processes.mjs';
 import { RESOLVER } from './toolpage.mjs';
 

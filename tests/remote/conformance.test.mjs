@@ -49,13 +49,10 @@ const PAGE = page(`
   tool('test_error_handling', () => { throw new Error('It failed.'); });
   tool('test_tool_with_progress', async () => (await fetch('/hold/progress')).text());`);
 
-const SUITE = [
-  ...['--no-warnings', '--loader', './tests/lib/conformance-loader.mjs'],
-  'node_modules/@modelcontextprotocol/conformance/dist/index.js',
-];
+const SUITE = 'node_modules/@modelcontextprotocol/conformance/dist/index.js';
 const suite = (...args) =>
   new Promise((resolve) => {
-    execFile(process.execPath, [...SUITE, ...args], { cwd: ROOT }, (error, stdout, stderr) =>
+    execFile(process.execPath, [SUITE, ...args], { cwd: ROOT }, (error, stdout, stderr) =>
       resolve({ error, output: stdout + stderr }),
     );
   });

@@ -146,11 +146,19 @@ test('a site has the notices of its engine and stemmers, which nothing loads', a
   const [name, ...others] = Object.keys(me.files()).filter((name) => name.endsWith('.txt'));
   assert.deepEqual(others, []);
   const notices = me.read(`dist/${name}`);
-  for (const part of [/Martin Porter/, /Redistributions in binary form/, /^icu_normalizer \d/m, /Unicode, Inc/])
+  for (const part of [
+    /Martin Porter/,
+    /Redistributions in binary form/,
+    /^icu_normalizer \d/m,
+    /Unicode, Inc/,
+  ])
     assert.match(notices, part);
   assert.doesNotMatch(notices, /^tokio \d/m);
   const naming = Object.entries(me.files()).filter(([, bytes]) => bytes.includes('notices-'));
-  assert.deepEqual(naming.map(([name]) => name), ['toolpage/files.json']);
+  assert.deepEqual(
+    naming.map(([name]) => name),
+    ['toolpage/files.json'],
+  );
 
   // As another version would have left them.
   const older = 'toolpage/notices-000000000000.txt';
@@ -182,6 +190,9 @@ test('a manifest that is too large to be opened with no browser gets a warning',
   const me = await built(t, HOME, { 'toolpage.toml': config, 'data.json': '{}' });
   const { warnings } = await me.build();
   assert.equal(warnings.length, 1);
-  assert.match(warnings[0], /over 4 MiB does not open with no browser\. Its largest tool is tool_7\. Shorten/);
+  assert.match(
+    warnings[0],
+    /over 4 MiB does not open with no browser\. Its largest tool is tool_7\. Shorten/,
+  );
   assert.match((await me.run('tools', 'dist/toolpage/manifest.json')).stderr, /4 MiB/);
 });

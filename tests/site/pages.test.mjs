@@ -148,7 +148,7 @@ test('the list reaches every page, by prefix and by language', async (t) => {
     [{ prefix: '/none' }, []],
   ]) {
     const urls = [];
-    for (let offset = 0; offset !== undefined; ) {
+    for (let offset = 0; offset !== undefined;) {
       const { total, items, next } = (await me.call('list_pages', { ...input, offset, limit: 300 })).value;
       assert.equal(total, expected.length);
       urls.push(...items.map(({ url }) => url.slice(1)));

@@ -18,8 +18,12 @@ pub struct Inexact(String);
 /// Refuses JSON text that has such an integer. An exponent, as in `6.022e23`, shows that no more digits are meant.
 pub fn check(json: &str) -> Result<(), Inexact> {
     // Most text has no long run of digits, which is quicker to see.
-    let has_run =
-        json.as_bytes().chunks_exact(FEWEST_DIGITS / 2).any(|run| run.iter().all(u8::is_ascii_digit));
+    let has_run = json
+        .as_bytes()
+        .as_chunks::<{ FEWEST_DIGITS / 2 }>()
+        .0
+        .iter()
+        .any(|run| run.iter().all(u8::is_ascii_digit));
     if has_run { refuse(rounded(json).next()) } else { Ok(()) }
 }
 

@@ -1,6 +1,5 @@
 //! Who is answered, and with which headers.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 
 use futures_util::StreamExt;
@@ -16,7 +15,7 @@ use toolpage_host::serving::own_host;
 use crate::api::{self, Answered, Refusal};
 use crate::{Shared, updates};
 
-type Body = BoxBody<Bytes, Infallible>;
+type Body = BoxBody<Bytes, !>;
 
 const JSON: &str = "application/json";
 const ASSETS: [(&str, &str, &str); 3] = [
@@ -53,10 +52,7 @@ fn with_status(status: StatusCode, mut response: Response<Body>) -> Response<Bod
     response
 }
 
-pub(crate) async fn answer(
-    request: Request<Incoming>,
-    shared: Arc<Shared>,
-) -> Result<Response<Body>, Infallible> {
+pub(crate) async fn answer(request: Request<Incoming>, shared: Arc<Shared>) -> Result<Response<Body>, !> {
     let mut response = admit(request, shared).await.unwrap_or_else(|refusal| {
         with_status(refusal.status(), whole(JSON, json!({"error": refusal.to_string()}).to_string()))
     });

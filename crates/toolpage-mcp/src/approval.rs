@@ -106,7 +106,7 @@ impl Approvals {
                 text: field("text").and_then(Value::as_str).map(str::to_owned),
             },
             ElicitationAction::Decline => {
-                let seen = Some(question.describe()).filter(|_| asked.elapsed() < TOO_QUICK);
+                let seen = (asked.elapsed() < TOO_QUICK).then(|| question.describe());
                 if seen.is_some()
                     && std::mem::replace(&mut *lock(&self.declined_unseen), seen.clone()) == seen
                 {

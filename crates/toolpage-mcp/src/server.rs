@@ -1,6 +1,5 @@
 //! The MCP requests, each turned into something that the client's host does.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -115,13 +114,13 @@ impl ServerHandler for Server {
             // This is never sent. A cancelled request must start nothing, and no news may be spent on it.
             () = context.ct.cancelled() => Err(ErrorData::internal_error("cancelled", None)),
             response = dispatch(&client, request, &context) => Ok(revision::adapt(response?, &context)),
-            never = report_progress(&context) => match never {},
+            never = report_progress(&context) => never,
         }
     }
 }
 
-async fn report_progress(context: &Context) -> Infallible {
-    let Some(token) = context.meta.get_progress_token() else { return std::future::pending().await };
+async fn report_progress(context: &Context) -> ! {
+    let Some(token) = context.meta.get_progress_token() else { std::future::pending().await };
     let began = Instant::now();
     loop {
         sleep(PROGRESS_INTERVAL).await;

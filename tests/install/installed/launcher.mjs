@@ -1,6 +1,5 @@
 // The npm launcher cannot be told from the binary. TOOLPAGE_BIN is the launcher.
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
 import { test } from 'node:test';
 import { serveDemo } from '../../lib/demo.mjs';
 import { eventually, processesOf } from '../../lib/processes.mjs';
@@ -15,10 +14,10 @@ const PAGE = page(`
   tool('hang', () => fetch('/hold/hang'));`);
 const binaryOf = (me) => processesOf(me).find(({ name }) => name === 'toolpage');
 
-test('the binary takes the place of a Node that has execve', async (t) => {
+test("the binary takes Node's place", async (t) => {
   const me = user(t);
   const { child } = await serveDemo(t, me, '--no-open');
-  assert.equal(binaryOf(me).pid === child.pid, process.env.HAS_EXECVE === 'true');
+  assert.equal(binaryOf(me).pid, child.pid);
 });
 
 test('arguments, input, output and exit codes pass unchanged', async (t) => {
@@ -38,7 +37,7 @@ test('arguments, input, output and exit codes pass unchanged', async (t) => {
   assert.match(wrong.stderr, /--no-such-flag/);
 });
 
-test('a signal arrives once, whether sent to the process or to its group', async (t) => {
+test('a signal ends a call properly, whether sent to the process or to its group', async (t) => {
   const site = await serve(t, { '/': PAGE });
   const me = user(t);
   const tab = await me.open(site.url(), ...PATIENT);
@@ -48,7 +47,6 @@ test('a signal arrives once, whether sent to the process or to its group', async
       const { child, ended } = me.start(['call', tab.page, 'hang', '--json'], { detached: true });
       await site.requested('/hold/hang', ++calls);
       process.kill(sign * child.pid, signal);
-      // After a second signal it would print no outcome.
       const { code, stdout } = await ended;
       assert.deepEqual([code, JSON.parse(stdout).outcome], [4, 'unknown']);
       await site.release('/hold/hang');
@@ -71,23 +69,6 @@ test('at a terminal, a person can answer a question and press Ctrl-C', async (t)
   const { code, screen } = await waiting.ended;
   assert.equal(code, 4);
   assert.match(screen, /"unknown"/);
-});
-
-test('stopping and continuing reach the binary, and its death by a signal comes back', async (t) => {
-  const me = user(t);
-  const { child, ended } = await serveDemo(t, me, '--no-open');
-  const { pid } = binaryOf(me);
-  const isStopped = (pid) => fs.readFileSync(`/proc/${pid}/stat`, 'utf8').includes(') T ');
-  // With execve there is no launcher left to pass these on.
-  if (pid !== child.pid) {
-    child.kill('SIGTSTP');
-    await eventually(() => isStopped(pid) && isStopped(child.pid));
-    child.kill('SIGCONT');
-    await eventually(() => !isStopped(pid));
-  }
-  process.kill(pid, 'SIGKILL');
-  await ended;
-  assert.equal(child.signalCode, 'SIGKILL');
 });
 
 test('killing it leaves neither the binary nor its browser', async (t) => {

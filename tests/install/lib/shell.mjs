@@ -9,7 +9,7 @@ import { text } from 'node:stream/consumers';
 import { ROOT } from '../../lib/toolpage.mjs';
 
 /** Where scripts/setup installs programs. */
-export const TOOLS = path.join(ROOT, 'target/tools');
+const TOOLS = path.join(ROOT, 'target/tools');
 export const pythonTool = (name) => path.join(TOOLS, 'python/bin', name);
 
 /** What the release workflow's context would give. */

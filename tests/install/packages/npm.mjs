@@ -3,16 +3,16 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { MANIFESTS, npmProject, VERSION } from '../lib/published.mjs';
-import { attempt, passes, REPOSITORY, scratch, TOOLS } from '../lib/shell.mjs';
+import { attempt, passes, REPOSITORY, scratch } from '../lib/shell.mjs';
 
 const BINARY_PACKAGE = `toolpage-linux-${process.arch}`;
 const commandIn = (project) => path.join(project, 'node_modules/.bin/toolpage');
 
 /** An environment whose `node` runs `script` first. */
-function nodeAfter(script, node = process.execPath) {
+function nodeAfter(script) {
   const dir = scratch({
     'first.cjs': script,
-    node: `#!/bin/sh\nexec '${node}' --require "\${0%/*}/first.cjs" "$@"\n`,
+    node: `#!/bin/sh\nexec '${process.execPath}' --require "\${0%/*}/first.cjs" "$@"\n`,
   });
   return { PATH: `${dir}:${process.env.PATH}` };
 }
@@ -30,13 +30,16 @@ test('the npm package', async (t) => {
 
   await t.test('does the main job', () => passes('main-job.mjs', command));
 
-  await t.test('launches with execve', () =>
-    passes('launcher.mjs', command, { ...nodeAfter('', path.join(TOOLS, 'node')), HAS_EXECVE: 'true' }),
-  );
+  await t.test('becomes the binary', () => passes('launcher.mjs', command));
 
-  await t.test('launches without execve', () =>
-    passes('launcher.mjs', command, nodeAfter('delete process.execve')),
-  );
+  await t.test('passes arguments, output and exit codes on where there is no execve', async () => {
+    const env = nodeAfter('delete process.execve');
+    const [right, wrong] = await Promise.all(
+      ['--version', '--é x'].map((flag) => attempt([command, flag], { env })),
+    );
+    assert.deepEqual([right.code, right.stdout, wrong.code], [0, `toolpage ${VERSION}\n`, 2]);
+    assert.match(wrong.stderr, /--é x/);
+  });
 
   await t.test('has the skill and the notices, names its source and runs no script', () => {
     assert.ok(fs.existsSync(installed('toolpage/skills/toolpage/SKILL.md')));

@@ -47,8 +47,7 @@ pub fn starts_well(name: &str) -> bool {
 /// `cart.add` has the same name whether or not `cart_add` exists.
 pub fn plain_name(tool: &str, page: usize, longest: usize, is_free: impl Fn(&str) -> bool) -> String {
     let starts_well = starts_well(tool);
-    let own =
-        Some(tool.to_owned()).filter(|_| starts_well && tool.len() <= longest && tool.chars().all(is_plain));
+    let own = (starts_well && tool.len() <= longest && tool.chars().all(is_plain)).then(|| tool.to_owned());
     let stem = own_name(tool).chars().map(|c| if is_plain(c) { c } else { '_' });
     let stem: String =
         (!starts_well).then_some('_').into_iter().chain(stem).take(longest - DIGEST - 1).collect();

@@ -1,6 +1,5 @@
 //! Answers requests for files, wherever they are kept: only reads, and only under a loopback name.
 
-use std::convert::Infallible;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -26,7 +25,7 @@ async fn answer(
     request: Request<Incoming>,
     files: Arc<impl Files>,
     port: u16,
-) -> Result<Response<BoxBody<Bytes, Infallible>>, Infallible> {
+) -> Result<Response<BoxBody<Bytes, !>>, !> {
     let response = if own_host(request.headers(), port).is_none() {
         Err(StatusCode::FORBIDDEN)
     } else if !matches!(*request.method(), Method::GET | Method::HEAD) {

@@ -4,7 +4,6 @@ pub(crate) mod embedded;
 mod files;
 pub(crate) mod folder;
 
-use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -48,9 +47,9 @@ pub fn own_host(headers: &HeaderMap, port: u16) -> Option<&str> {
 pub async fn serve<Answer>(
     listener: TcpListener,
     answer: impl Fn(Request<Incoming>) -> Answer + Clone + Send + 'static,
-) -> Infallible
+) -> !
 where
-    Answer: Future<Output = Result<Response<BoxBody<Bytes, Infallible>>, Infallible>> + Send + 'static,
+    Answer: Future<Output = Result<Response<BoxBody<Bytes, !>>, !>> + Send + 'static,
 {
     let mut connections = JoinSet::new();
     loop {

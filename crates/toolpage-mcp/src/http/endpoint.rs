@@ -1,7 +1,5 @@
 //! One HTTP request, on its way to `rmcp`.
 
-use std::convert::Infallible;
-
 use futures_util::future::join_all;
 use futures_util::stream::select_all;
 use http_body_util::combinators::BoxBody;
@@ -21,7 +19,7 @@ use crate::unreadable::Unreadable;
 
 pub(super) const PATH: &str = "/mcp";
 
-type Response = hyper::Response<BoxBody<Bytes, Infallible>>;
+type Response = hyper::Response<BoxBody<Bytes, !>>;
 
 pub(super) struct Endpoint {
     pub service: StreamableHttpService<Server, LocalSessionManager>,

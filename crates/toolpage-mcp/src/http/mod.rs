@@ -3,7 +3,6 @@
 mod callers;
 mod endpoint;
 
-use std::convert::Infallible;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
@@ -73,7 +72,7 @@ impl HttpServer {
     }
 
     /// Serves until it is dropped.
-    pub async fn serve(self) -> Infallible {
+    pub async fn serve(self) -> ! {
         let mut sessions = LocalSessionManager::default();
         sessions.session_config.keep_alive = Some(limits::UNUSED_OVER_HTTP);
         let callers = self.callers.clone();

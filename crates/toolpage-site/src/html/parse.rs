@@ -3,8 +3,6 @@
 //! Of tree construction this has the end tags that may be left out. A full tree builder gives no source positions,
 //! and would take longer than all the rest of a build.
 
-use std::convert::Infallible;
-
 use html5gum::{Emitter, State, Tokenizer, naive_next_state};
 
 use super::Tag;
@@ -157,7 +155,7 @@ impl Builder {
 }
 
 impl Emitter for &mut Builder {
-    type Token = Infallible;
+    type Token = !;
 
     #[inline]
     fn move_position(&mut self, offset: isize) {
@@ -242,7 +240,7 @@ impl Emitter for &mut Builder {
         false
     }
 
-    fn pop_token(&mut self) -> Option<Infallible> {
+    fn pop_token(&mut self) -> Option<!> {
         None
     }
 

@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::convert::Infallible;
 use std::io::Read;
 
 use flate2::{Compress, Compression, FlushCompress};
@@ -57,7 +56,7 @@ impl Folder {
         if files.iter().map(|(_, content)| content.len()).sum::<usize>() < LEAST_SHARED_BYTES {
             return Self { files: files.iter().map(pack).collect() };
         }
-        let Ok((files, _)) = parallel::map_with(files, drop, |(), file| Ok::<_, Infallible>(pack(file)));
+        let Ok((files, _)) = parallel::map_with(files, drop, |(), file| Ok::<_, !>(pack(file)));
         Self { files }
     }
 }

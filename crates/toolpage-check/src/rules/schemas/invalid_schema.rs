@@ -19,7 +19,7 @@ pub const RULE: Rule = Rule {
 
 fn check(tool: &Tool, findings: &mut Findings<'_>) {
     // A form's schema is the browser's work.
-    let input = Some(&tool.input_schema).filter(|_| tool.kind != Kind::Form);
+    let input = (tool.kind != Kind::Form).then_some(&tool.input_schema);
     for (part, schema) in [("input", input), ("output", tool.output_schema.as_ref())] {
         if let Some(problem) = schema.and_then(|schema| schema.problem()) {
             // The validator's words come as a JSON string, in which a pattern is hard to read.

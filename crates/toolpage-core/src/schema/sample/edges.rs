@@ -51,7 +51,7 @@ impl Sampler<'_> {
 
     fn properties(&self) -> Vec<(&str, Place<'_>)> {
         let root = self.schema.value();
-        let top = Place::new(root, Some(root).filter(|_| self.schema.problem().is_none()));
+        let top = Place::new(root, self.schema.problem().is_none().then_some(root));
         let keys = top.keyword("properties").filter_map(Value::as_object).flat_map(Map::keys);
         keys.take(MOST_PROPERTIES).map(|key| (key.as_str(), top.member(key))).collect()
     }

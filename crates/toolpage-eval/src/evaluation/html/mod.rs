@@ -4,7 +4,7 @@
 mod properties;
 mod trial;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 use toolpage_core::text::{counted, printable};
 
 use super::report::readable_time;
@@ -24,13 +24,13 @@ fn shortened(path: &str) -> String {
     path.rmatch_indices(['/', '\\']).nth(1).map_or(path, |(at, _)| &path[at + 1..]).to_owned()
 }
 
-fn mark(grade: Option<Grade>) -> Markup {
+fn mark(grade: Option<Grade>) -> Html {
     let name = grade.map_or("waiting", Grade::name);
     html! { span.mark.(name) role="img" aria-label=(name) {} }
 }
 
 /// The interval as a band on a scale from none to all, with the rate as a point in it.
-fn band(tally: &Tally, threshold: Option<f64>) -> Markup {
+fn band(tally: &Tally, threshold: Option<f64>) -> Html {
     let at = |share: f64| format!("{:.1}%", share * 100.0);
     html! {
         span.band aria-hidden="true" {
@@ -43,7 +43,7 @@ fn band(tally: &Tally, threshold: Option<f64>) -> Markup {
     }
 }
 
-fn overview(report: &Report) -> Markup {
+fn overview(report: &Report) -> Html {
     let tally = &report.summary;
     let figures = [
         ("Passed", grouped(tally.passed as u64)),
@@ -86,7 +86,7 @@ fn overview(report: &Report) -> Markup {
     }
 }
 
-fn case(case: &CaseReport, is_open: bool) -> Markup {
+fn case(case: &CaseReport, is_open: bool) -> Html {
     let tally = &case.summary;
     let worst = case.trials.iter().position(|trial| Some(trial.grade) == tally.grade());
     html! {
@@ -142,7 +142,7 @@ pub(super) fn page(report: &Report) -> String {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 link rel="icon" href="data:,";
                 title { (printable(&suite)) " · Toolpage eval" }
-                style { (PreEscaped(include_str!("style.css"))) }
+                style { (Html::from_already_escaped(include_str!("style.css").into())) }
             }
             body {
                 header {

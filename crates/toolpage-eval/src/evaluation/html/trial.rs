@@ -1,6 +1,6 @@
 //! One trial on the page: what was expected beside what came, and then all that happened.
 
-use maud::{Markup, html};
+use maud::{Html, html};
 use serde_json::Value;
 use toolpage_core::text::{counted, printable};
 use toolpage_core::{Json, Outcome};
@@ -11,17 +11,17 @@ use crate::evaluation::{CallRecord, Check, Grade, Step, Trial};
 /// JSON up to this long stays on one line.
 const SHORT: usize = 56;
 
-fn value(label: &str, value: &Value) -> Markup {
+fn value(label: &str, value: &Value) -> Html {
     let json = Json::from(value);
     let text = if json.size() <= SHORT || value.is_string() { json.plain() } else { json.pretty() };
     html! { div.value { span { (label) } pre { (printable(&text)) } } }
 }
 
-fn name(name: &Value) -> Markup {
+fn name(name: &Value) -> Html {
     html! { code.tool { (printable(name.as_str().unwrap_or_default())) } }
 }
 
-pub(super) fn conversation(messages: &[Value]) -> Markup {
+pub(super) fn conversation(messages: &[Value]) -> Html {
     html! {
         ol.turns {
             @for message in messages {
@@ -44,7 +44,7 @@ pub(super) fn conversation(messages: &[Value]) -> Markup {
     }
 }
 
-fn call(call: &CallRecord, shows_result: bool) -> Markup {
+fn call(call: &CallRecord, shows_result: bool) -> Html {
     html! {
         div.call {
             code.tool { (printable(&call.tool)) }
@@ -60,7 +60,7 @@ fn call(call: &CallRecord, shows_result: bool) -> Markup {
     }
 }
 
-fn check(check: &Check, calls: &[&CallRecord], otherwise: Grade) -> Markup {
+fn check(check: &Check, calls: &[&CallRecord], otherwise: Grade) -> Html {
     let has_result = check.expected.as_ref().is_some_and(|expected| expected.get("result").is_some());
     html! {
         div.check {
@@ -81,7 +81,7 @@ fn check(check: &Check, calls: &[&CallRecord], otherwise: Grade) -> Markup {
     }
 }
 
-fn step(number: usize, step: &Step) -> Markup {
+fn step(number: usize, step: &Step) -> Html {
     html! {
         li {
             span.label { "Step " (number) }
@@ -100,7 +100,7 @@ fn step(number: usize, step: &Step) -> Markup {
     }
 }
 
-pub(super) fn trial(trial: &Trial, is_open: bool) -> Markup {
+pub(super) fn trial(trial: &Trial, is_open: bool) -> Html {
     let calls: Vec<_> = trial.calls().collect();
     let tokens = trial.steps.iter().map(|step| step.tokens.input.saturating_add(step.tokens.output));
     html! {
