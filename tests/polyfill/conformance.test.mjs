@@ -55,13 +55,14 @@ for (const browser of Object.keys(BROWSERS)) {
   });
 }
 
-test('the guide gives these counts and every difference', () => {
+test('the guide gives these counts and every case that the polyfill fails', () => {
   const padded = fs.readFileSync(new URL('../../docs/polyfill.md', import.meta.url), 'utf8');
   const guide = padded.replace(/ +\|/g, ' |');
   const counts = Object.values(reports).map(({ results }) => {
     const all = Object.values(results);
     return `${all.filter((failure) => !failure).length} of ${all.length}`;
   });
-  const rows = [counts.join(' | '), ...DIFFERENCES.map(([, name, reason]) => `${name} | ${reason}`)];
+  const failures = DIFFERENCES.filter(([browsers]) => browsers.some((browser) => browser !== 'native'));
+  const rows = [counts.join(' | '), ...failures.map(([, name, reason]) => `${name} | ${reason}`)];
   for (const row of rows) assert.ok(guide.includes(`| ${row} |`), row);
 });
