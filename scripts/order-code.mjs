@@ -28,10 +28,15 @@ const symbolsOf = (job) =>
     child.stdin.end();
     await once(child, 'close');
     const profile = fs.readFileSync(path.join(run.dir, `callgrind.out.${child.pid}`), 'utf8');
-    return [...profile.matchAll(/^c?fn=(_(?:ZN|R)[^'\s]+)/gm)].map(([, symbol]) => symbol).sort();
+    return [...profile.matchAll(/^c?fn=(_R[^'\s]+)/gm)].map(([, symbol]) => symbol).sort();
   });
 
 async function inBrowser(session, run) {
+  // Valgrind is slow at first, and which events the host has to wait for depends on its speed.
+  for (let round = 0; round < 10; round++) {
+    await session.open(`${run.site.origin}/bench.html`);
+    await session.mcp.callTool('close');
+  }
   await session.open(`${run.site.origin}/bench.html`);
   for (let round = 0; round < 300; round++) {
     mustSucceed(await session.call('add_to_cart', { product: 'mug', count: round }));
@@ -47,23 +52,21 @@ async function withNoBrowser(session, run) {
   mustSucceed(await session.call('search_site', { query: 'talks by the sea' }));
 }
 
-const found = fs.readFileSync(MAP, 'utf8').matchAll(/\.text\.(?:unlikely\.)?(_(?:ZN|R)[^)\s]+)/g);
+const found = fs.readFileSync(MAP, 'utf8').matchAll(/\.text\.(?:unlikely\.)?(_R[^)\s]+)/g);
 const sections = new Map([...found].map(([section, symbol]) => [symbol, section]));
 const symbols = [...(await symbolsOf(inBrowser)), ...(await symbolsOf(withNoBrowser))];
-const hot = symbols.flatMap((symbol) => sections.get(symbol) ?? []);
+// Valgrind has no pidfd, so under it Tokio waits for a child in another way.
+const unseen = [...sections.keys()].filter((symbol) => symbol.includes('pidfd'));
+const hot = [...unseen, ...symbols].flatMap((symbol) => sections.get(symbol) ?? []);
 
-// Only a hash tells the copies of a generic function apart, and hashes change with the compiler and with
-// any crate's version. So the copies that run come first, and all their namesakes next in case of that.
-const unhashed = (name) => `${name.replace(/17h[0-9a-f]{16}E.*/, '').replace(/Cs[0-9A-Za-z]+_/g, '*')}*`;
-const namesakes = Map.groupBy(sections.values(), unhashed);
-const precise = (name) =>
-  namesakes.get(unhashed(name)).length > 1 ? `${name.replace(/\.\d+$/, '')}*` : unhashed(name);
-const patterns = new Set([...hot.map(precise), ...hot.map(unhashed)]);
+// A crate's hash changes with the compiler and with where its source came from, and moves the back-references.
+const unstable = /(Cs[0-9A-Za-z]{9,11}_|B[0-9A-Za-z]{1,2}_|\.\d+$)+/g;
+const patterns = new Set(hot.map((section) => `${section}.0`.replace(unstable, '*')));
 fs.writeFileSync(
   path.join(root, 'crates/toolpage/hot-code.ld'),
   `/* Written by scripts/order-code.mjs. */
 SECTIONS { .text.hot : {
-*(.text .text.main .text.startup*)
+*(.text .text.main .text.startup* .text.__*ti3)
 ${[...patterns].map((pattern) => `*(${pattern})`).join('\n')}
 } } INSERT BEFORE .text;
 `,
