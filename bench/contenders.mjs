@@ -61,9 +61,9 @@ const playwright = (settings = {}) => {
   };
 };
 
-// The native binary, which is what a global install links to (a local one adds a Node shim).
+// The native binary, without the Node launcher in front of it.
 function agentBrowser(run) {
-  const binary = installed(`agent-browser/bin/agent-browser-linux-${process.arch}`);
+  const binary = installed(`@agent-browser/cli-linux-${process.arch}-gnu/bin/agent-browser`);
   if (run) {
     fs.chmodSync(binary, 0o755);
     Object.assign(run.env, { AGENT_BROWSER_EXECUTABLE_PATH: CHROME, AGENT_BROWSER_ARGS: FLAGS.join('\n') });

@@ -16,7 +16,7 @@ import { freePort } from '../lib/server.mjs';
 import { mustSucceed } from '../lib/session.mjs';
 import { ON_CHROMIUM, ON_FIREFOX, TOOLPAGE } from '../lib/toolpage.mjs';
 
-const IN_BROWSER = ['open', 'navigation', 'pages'];
+const IN_BROWSER = ['sites', 'navigation', 'pages'];
 const EVERYTHING = [...IN_BROWSER, 'no browser'];
 const WHOLE_RESULTS = ['--max-result', '100000000'];
 
@@ -28,8 +28,8 @@ function tracked(offers, client) {
     ...client,
     offers,
     close,
-    async open(url) {
-      const opened = await client.open(url);
+    async open(...what) {
+      const opened = await client.open(...what);
       pages.add(opened.page);
       return opened;
     },
@@ -118,18 +118,19 @@ function library(run) {
 async function floor(run) {
   const session = await startFloor(run);
   return {
-    open: async (url) => ({ page: await session.open(url) }),
+    // It cannot tell when a page has all its tools, so it is told.
+    open: async (url, count) => ({ ...(await timed(() => session.open(url, count))), page: url, count }),
     async call(_, tool, input) {
       const { ms, output } = await timed(() => session.invoke(tool, input));
       return { ms, value: output.output };
     },
-    close() {},
+    close: session.close,
   };
 }
 
 export const INTERFACES = {
   'one-shot': (run) =>
-    tracked(['open', 'navigation', 'no browser'], { ...commandLine(run, 'tools'), close() {} }),
+    tracked(['sites', 'navigation', 'no browser'], { ...commandLine(run, 'tools'), close() {} }),
   async background(run) {
     const client = commandLine(run, 'open');
     // It keeps the host and its browser running, as an MCP server's are.

@@ -23,7 +23,7 @@ async function calling(client, urls, ask, tool = 'work') {
 const shouting = (turn) => [{ text: `ping ${turn}` }, (value) => value === `PING ${turn}`];
 
 const opening = (client, url, tools) => async () => {
-  const { ms, page, count } = await client.open(url);
+  const { ms, page, count } = await client.open(url, tools);
   assert.equal(count, tools);
   await client.close(page);
   return ms;
@@ -31,7 +31,6 @@ const opening = (client, url, tools) => async () => {
 
 const opens = [1, 100, 1000].map((tools) => ({
   name: `Open a page with ${counted(tools, 'tool')}`,
-  needs: ['open'],
   prepare: (client, content) => opening(client, content.withTool(SHOUT, tools - 1), tools),
 }));
 
@@ -116,7 +115,7 @@ const inputs = Object.entries(SIZES)
   }));
 
 const builtSites = [
-  ['in a page', 'home', 'open'],
+  ['in a page', 'home', 'sites'],
   ['with no browser', 'manifest', 'no browser'],
 ].flatMap(([where, entrance, need]) => [
   ...[500, 5000].map((count) => ({

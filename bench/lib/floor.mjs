@@ -23,6 +23,7 @@ export async function startFloor(run) {
 export function cdpSession(cdp) {
   const tools = new Map();
   const early = new Map(); // results that arrived before their caller knew the invocation id
+  let targetId;
   let sessionId;
   const page = (method, params) => cdp.request(method, params, { sessionId });
   cdp.on('WebMCP.toolsAdded', (event) => {
@@ -49,15 +50,19 @@ export function cdpSession(cdp) {
 
   return {
     cdp,
-    async open(url) {
+    async open(url, count = 1) {
       if (!sessionId) {
-        const { targetId } = await cdp.request('Target.createTarget', { url: 'about:blank' });
+        ({ targetId } = await cdp.request('Target.createTarget', { url: 'about:blank' }));
         ({ sessionId } = await cdp.request('Target.attachToTarget', { targetId, flatten: true }));
         await page('WebMCP.enable');
       }
       tools.clear();
       await page('Page.navigate', { url });
-      await until('the first page tool', () => tools.size);
+      await until("the page's tools", () => tools.size >= count);
+    },
+    async close() {
+      sessionId = undefined;
+      await cdp.request('Target.closeTarget', { targetId });
     },
     discover: async () => ({
       content: [{ text: JSON.stringify([...tools.values()].map(({ stackTrace, ...tool }) => tool)) }],

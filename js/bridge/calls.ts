@@ -7,7 +7,7 @@ import { withNumbersAsText } from './form-values.ts';
 import { isFirefox, now, parse, sourceOf, turn } from './natives.ts';
 import { client } from './older-shapes.ts';
 import { type Entry, executeTool, find, isDirty, sync, watchFormChanges } from './registry.ts';
-import { encode, messageOf, type Reply, returned, threw, withBody } from './reply.ts';
+import { deliver, encode, messageOf, type Reply, returned, threw, withBody } from './reply.ts';
 import { contextOf } from './runtime.ts';
 import { hasLostRequest, progress, type Timer, timers } from './work.ts';
 
@@ -78,7 +78,7 @@ async function conclude(call: Running, reply: Reply): Promise<string> {
       isDirty() ||
       hasLooseEnds(call));
   if (!lingers) retire(call.id);
-  return encode(reply, lingers);
+  return deliver(call.id, reply, lingers);
 }
 
 /** Most tools never ask for the signal, and then none is made for scripts to see. */

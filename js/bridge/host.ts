@@ -1,4 +1,4 @@
-// What the bridge tells the host unasked. `crates/toolpage-host/src/bridge.rs` is the other end.
+// What the bridge tells the host unasked. `crates/toolpage-host/src/bridge/mod.rs` is the other end.
 
 import { encodeOwn } from './natives.ts';
 
@@ -41,4 +41,9 @@ export const { limits, runtime, installPolyfill } = settings;
 
 export function tell(message: Message): void {
   send(encodeOwn(message));
+}
+
+/** The next part of the reply to call `id`. */
+export function tellPiece(id: number, piece: string): void {
+  send(`${id}\n${piece}`);
 }

@@ -1,7 +1,7 @@
 // How a step of a call ended, and the exact JSON text of its value.
 
-import { limits } from './host.ts';
-import { stringify } from './natives.ts';
+import { limits, tellPiece } from './host.ts';
+import { isFirefox, stringify } from './natives.ts';
 
 export interface Reply {
   end:
@@ -84,7 +84,24 @@ export function returned(value: unknown): Reply {
   }
 }
 
-/** `lingers` asks the host to wait for the aftermath. */
-export function encode({ end, message, body }: Reply, lingers = false): string {
-  return `${end}${lingers ? '+' : ''}\n${body ?? message?.toWellFormed() ?? ''}`;
+/** `lingers` asks the host to wait for the aftermath, and `pieces` of the body have gone ahead. */
+export function encode({ end, message, body }: Reply, lingers = false, pieces = 0): string {
+  return `${end}${lingers ? '+' : ''}${pieces ? ` ${pieces}` : ''}\n${body ?? message?.toWellFormed() ?? ''}`;
+}
+
+/** Chromium copies a long string several times, each into fresh memory. For short ones it uses the same again. */
+const PIECE_CHARS = 32_000;
+
+/** Like `encode`, but sends most of a long body ahead. Only CDP promises that it then arrives first. */
+export function deliver(id: number, reply: Reply, lingers: boolean): string {
+  const { body } = reply;
+  if (isFirefox || body === undefined) return encode(reply, lingers);
+  let [start, pieces] = [0, 0];
+  for (; body.length - start > PIECE_CHARS; pieces++) {
+    const splitsPair = (body.charCodeAt(start + PIECE_CHARS) & 0xfc00) === 0xdc00;
+    const end = start + PIECE_CHARS - Number(splitsPair);
+    tellPiece(id, body.slice(start, end));
+    start = end;
+  }
+  return encode({ end: reply.end, body: body.slice(start) }, lingers, pieces);
 }

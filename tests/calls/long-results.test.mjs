@@ -56,6 +56,25 @@ test('with --max-result', async (t) => {
   });
 });
 
+test('long results arrive whole, side by side and from a tool that leaves', async (t) => {
+  const site = await serve(t, {
+    '/': page(`tool('repeat', ({ start, part, leaves, wraps }) => {
+      if (leaves) location.search = 'left';
+      const text = start + part.repeat(100_000);
+      return wraps ? [text] : text;
+    });`),
+  });
+  const { call } = await user(t).mcp(patient(site.url(), '--max-result', '1000000'));
+  async function check(input) {
+    const text = input.start + input.part.repeat(100_000);
+    assert.equal((await call('repeat', input)).content[0].text, input.wraps ? JSON.stringify([text]) : text);
+  }
+  // A surrogate pair starts at every even place, or at every odd one.
+  const inputs = ['', 'a'].flatMap((start) => ['😀', '1\n', 'é"'].map((part) => ({ start, part })));
+  await Promise.all(inputs.flatMap((input) => [check(input), check({ ...input, wraps: true })]));
+  await check({ ...inputs[0], leaves: true });
+});
+
 test('by default, 20 MB come as 20,000 characters', async (t) => {
   const site = await serve(t, { '/': TOOLS });
   const { call, use } = await user(t).mcp(patient(site.url()));

@@ -81,7 +81,10 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// Whether a model could take some of `text` for [`OWN_WORDS`], however it is spaced or cased.
 pub fn imitates_us(text: &str) -> bool {
-    text.match_indices(OPENINGS).any(|(at, opening)| spells_our_name(&text[at + opening.len()..]))
+    // The openings' first bytes, which are far quicker to find than characters.
+    memchr::memchr2_iter(b'[', 0xef, text.as_bytes())
+        .filter_map(|at| text[at..].strip_prefix(OPENINGS))
+        .any(spells_our_name)
 }
 
 /// `text` with `bracket` in place of the `[` of each imitation of [`OWN_WORDS`].
@@ -110,9 +113,10 @@ pub(crate) fn is_letter(c: char) -> bool {
 
 fn spells_our_name(text: &str) -> bool {
     let within = text.chars().take_while(|c| *c != '"' && !OPENINGS.contains(c));
-    let letters =
-        ComposingNormalizerBorrowed::new_nfkc().normalize_iter(within.filter(|c| is_letter(*c)).take(8));
-    letters.map(|c| c.to_ascii_lowercase()).eq("toolpage".chars())
+    let mut letters = within.filter(|c| is_letter(*c)).take(8).peekable();
+    let may_be_t = letters.peek().is_some_and(|c| !c.is_ascii() || c.eq_ignore_ascii_case(&'t'));
+    let normalised = || ComposingNormalizerBorrowed::new_nfkc().normalize_iter(letters);
+    may_be_t && normalised().map(|c| c.to_ascii_lowercase()).eq("toolpage".chars())
 }
 
 /// Wraps a page's text in a delimiter. The page cannot close it while `secret` is fresh and random.

@@ -181,12 +181,45 @@ pub(crate) struct Step {
     pub lingers: bool,
 }
 
+/// The start of a long step, which the bridge sends ahead as messages.
+#[derive(Default)]
+pub(crate) struct Pieces {
+    text: String,
+    count: usize,
+}
+
+impl Pieces {
+    /// The number of the call and the piece, if `message` is one.
+    pub fn read(message: &str) -> Option<(u64, &str)> {
+        let digits = message.bytes().take(LONGEST_HEAD).take_while(u8::is_ascii_digit).count();
+        Some((message[..digits].parse().ok()?, message[digits..].strip_prefix('\n')?))
+    }
+
+    /// One that is past the limit is not counted, so that the step will not decode.
+    pub fn push(&mut self, piece: &str) {
+        if self.text.len() + piece.len() <= limits::RESULT_BYTES {
+            self.text += piece;
+            self.count += 1;
+        }
+    }
+}
+
 impl Step {
-    /// Reads the end's name, then `+` if it lingers, then a line break and the body or message.
-    pub fn decode(mut text: String) -> Option<Self> {
+    /// Reads the end's name, `+` if it lingers, the number of pieces that went `ahead` if any did, a line break,
+    /// and the rest of the body or message.
+    pub fn decode(ahead: Pieces, mut text: String) -> Option<Self> {
         let head: String =
             text.drain(..=text.bytes().take(LONGEST_HEAD).position(|byte| byte == b'\n')?).collect();
-        let (end, lingers) = head.strip_suffix("+\n").map_or((head.trim_end(), false), |end| (end, true));
+        let (end, count) = head.trim_end().split_once(' ').unwrap_or((head.trim_end(), "0"));
+        let (end, lingers) = end.strip_suffix('+').map_or((end, false), |end| (end, true));
+        match count.parse().ok().filter(|count| *count == ahead.count)? {
+            0 => {}
+            _ => {
+                text = ahead.text + &text;
+                // Results are kept by their length, and it has grown by doubling.
+                text.shrink_to_fit();
+            }
+        }
         let remark = || quote(&clip(&text, 1000));
         let end = match end {
             _ if text.len() > limits::RESULT_BYTES => return None,

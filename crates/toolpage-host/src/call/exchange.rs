@@ -95,7 +95,7 @@ impl Run {
                 self.approved_by = Some("window".to_owned());
             }
             let refusal = match wake {
-                Wake::Replied(Ok(text)) => match Step::decode(text) {
+                Wake::Replied(Ok(text)) => match Step::decode(seat.pieces(), text) {
                     Some(Step { end: End::Filled(fields), .. }) => {
                         pending = page.tab().invoke(&found.realm, "resume", vec![seat.number.into()]);
                         asking = Some(self.ask(&found.tool, input, QuestionKind::Submit { fields }));

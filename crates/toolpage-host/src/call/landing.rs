@@ -5,7 +5,7 @@ use toolpage_core::{Outcome, Reply};
 
 use super::aftermath::{undeliverable, unknown};
 use super::run::Run;
-use crate::bridge::{End, Step};
+use crate::bridge::{End, Pieces, Step};
 use crate::page::{Found, Navigation, Stage};
 use crate::{LoadFailure, Page};
 
@@ -106,8 +106,12 @@ impl Run {
                 .filter(|frame| frame.origin == found.tool.origin && frame.origin != "null")?;
             frame.realm.as_ref().map(|realm| page.tab().invoke(realm, method, Vec::new()))
         };
-        let step =
-            async { Step::decode(self.within(self.options.timing.timeout, content?).await.ok()?.ok()?) };
+        let step = async {
+            Step::decode(
+                Pieces::default(),
+                self.within(self.options.timing.timeout, content?).await.ok()?.ok()?,
+            )
+        };
         Some(step.await.map(|step| step.end).ok_or(()))
     }
 }

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use tokio::time::Instant;
 
 use crate::Page;
+use crate::bridge::Pieces;
 use crate::page::{Found, Running, State};
 
 /// A call's place in the page. A form has one, because two calls would fill it at once.
@@ -31,7 +32,7 @@ impl Seat {
                 holder(state).is_none().then(|| {
                     state.running.insert(
                         number,
-                        Running::new(found.realm.frame().clone(), found.tool.origin.clone(), form.clone()),
+                        Running::new(found.realm.clone(), found.tool.origin.clone(), form.clone()),
                     );
                     state.sequence
                 })
@@ -68,12 +69,18 @@ impl Seat {
         state.running.get(&self.number).is_some_and(|call| call.claimed)
     }
 
-    pub fn notes(&self) -> Vec<String> {
+    fn take_out<T: Default>(&self, part: impl FnOnce(&mut Running) -> &mut T) -> T {
         self.page
-            .change_quietly(|state| {
-                state.running.get_mut(&self.number).map(|call| std::mem::take(&mut call.notes))
-            })
+            .change_quietly(|state| state.running.get_mut(&self.number).map(part).map(std::mem::take))
             .unwrap_or_default()
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        self.take_out(|call| &mut call.notes)
+    }
+
+    pub fn pieces(&self) -> Pieces {
+        self.take_out(|call| &mut call.pieces)
     }
 
     pub fn set_awaits_submit(&self, awaits_submit: bool) {

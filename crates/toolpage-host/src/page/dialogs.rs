@@ -24,8 +24,9 @@ impl Page {
             .or_else(|| state.running.keys().next_back().copied())
             .filter(|number| state.running.contains_key(number));
         // After a call has gone to another origin, the words are that site's.
-        let has_left =
-            |call: &Running| state.frames.get(&call.frame).is_none_or(|frame| frame.origin != call.origin);
+        let has_left = |call: &Running| {
+            state.frames.get(call.realm.frame()).is_none_or(|frame| frame.origin != call.origin)
+        };
         let is_foreign = owner.and_then(|number| state.running.get(&number)).is_some_and(has_left);
         let shown = |words| if is_foreign { String::new() } else { clip(words, LONGEST_DIALOG).into_owned() };
         let (message, default) = (shown(message), shown(default));

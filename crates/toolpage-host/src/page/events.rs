@@ -7,7 +7,7 @@ use toolpage_core::{Runtime, limits};
 
 use super::guard::guard;
 use super::{Page, State};
-use crate::bridge::Message;
+use crate::bridge::{Message, Pieces};
 
 const TAB_CLOSED: &str = "the page's tab closed";
 
@@ -35,6 +35,9 @@ impl Page {
                 self.end(
                     "the page was closed because its name led to a link-local address, which is refused",
                 );
+            }
+            Event::Message { ref realm, ref text } if let Some((number, piece)) = Pieces::read(text) => {
+                self.change_quietly(|state| state.take_piece(realm, number, piece));
             }
             event => self.change(|state| self.apply(state, event)),
         }

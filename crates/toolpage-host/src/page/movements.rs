@@ -8,7 +8,7 @@ use super::{Navigation, Running, Stage, State};
 
 impl State {
     pub fn request_navigation(&mut self, id: &FrameId, by_form: bool) {
-        let is_for = |call: &Running| by_form || *id == self.top || *id == call.frame;
+        let is_for = |call: &Running| by_form || *id == self.top || id == call.realm.frame();
         let claimant = self.open_claim.filter(|number| self.running.get(number).is_some_and(is_for));
         self.open_claim.take_if(|_| claimant.is_some());
         let sequence = self.next_sequence();
@@ -83,7 +83,9 @@ impl State {
 
     /// Gives the next navigation to a call of that frame.
     pub fn claim(&mut self, frame: &FrameId, number: u64) {
-        let Some(call) = self.running.get_mut(&number).filter(|call| call.frame == *frame) else { return };
+        let Some(call) = self.running.get_mut(&number).filter(|call| call.realm.frame() == frame) else {
+            return;
+        };
         call.claimed = true;
         self.open_claim = Some(number);
         // The page's word and the browser's travel separately, so the navigation may have been reported first.

@@ -1,13 +1,14 @@
 //! What a page knows of each call that is in it.
 
-use toolpage_browser::FrameId;
+use toolpage_browser::Realm;
 
 use super::State;
+use crate::bridge::Pieces;
 
 const MOST_NOTES_PER_CALL: usize = 10;
 
 pub(crate) struct Running {
-    pub frame: FrameId,
+    pub realm: Realm,
     pub origin: String,
     /// The form tool that it has to itself.
     pub form: Option<String>,
@@ -20,12 +21,13 @@ pub(crate) struct Running {
     /// It submitted its form or started a navigation.
     pub claimed: bool,
     pub notes: Vec<String>,
+    pub pieces: Pieces,
 }
 
 impl Running {
-    pub fn new(frame: FrameId, origin: String, form: Option<String>) -> Self {
+    pub fn new(realm: Realm, origin: String, form: Option<String>) -> Self {
         Self {
-            frame,
+            realm,
             origin,
             form,
             attending: true,
@@ -33,6 +35,7 @@ impl Running {
             superseded: false,
             claimed: false,
             notes: Vec::new(),
+            pieces: Pieces::default(),
         }
     }
 
@@ -44,6 +47,12 @@ impl Running {
 }
 
 impl State {
+    pub fn take_piece(&mut self, realm: &Realm, number: u64, piece: &str) {
+        if let Some(call) = self.running.get_mut(&number).filter(|call| call.realm == *realm) {
+            call.pieces.push(piece);
+        }
+    }
+
     pub fn note_all(&mut self, note: &str) {
         self.running.values_mut().for_each(|call| call.note(note));
     }
