@@ -31,7 +31,9 @@ function follow({ page, tool }: { page: string; tool: string }, started?: { id: 
 export const replay = async (call: Call) => follow(call, await act('/api/replay', { id: call.id }));
 
 const withoutMasks = (input: string) =>
-  JSON.stringify(tryParse(input) ?? {}, (_key, value) => (value === '***' ? undefined : value));
+  JSON.stringify(tryParse(input) ?? {}, (_key, value) =>
+    typeof value === 'string' && value.includes('***') ? undefined : value,
+  );
 
 /** Puts a past call's input in its tool's form. Passwords are left to be typed again. */
 export function edit({ page, tool, input, masked }: Call) {

@@ -99,7 +99,7 @@ test('a crawl keeps to its origin and to pages, survives bad ones, and calls no 
   assert.match(cut.stdout, /on 2 pages/);
 });
 
-test('a crawl of a public site obeys robots.txt', { skip: PLATFORM === 'firefox' }, async (t) => {
+test('a crawl of a public site obeys robots.txt', async (t) => {
   const site = await serve(t, {
     '/': page('', links('/open', '/private/a')),
     '/open': page(),
@@ -111,6 +111,23 @@ test('a crawl of a public site obeys robots.txt', { skip: PLATFORM === 'firefox'
     '--crawl',
   );
   assert.deepEqual([pages, site.count('/private/a')], [2, 0]);
+});
+
+test('a crawl says so when robots.txt cannot be had', async (t) => {
+  const site = await serve(t, {
+    '/': page('', links('/open')),
+    '/robots.txt': (_request, response) => response.writeHead(503).end(),
+  });
+  const me = user(t, { http_proxy: site.origin });
+  const { findings } = await me.json(
+    'check',
+    `http://shop.test:${site.port}/`,
+    '--crawl',
+    '--select',
+    'unchecked-page',
+  );
+  assert.match(findings[0].message, /robots\.txt.*no link may be followed/);
+  assert.equal(site.count('/open'), 0);
 });
 
 test('no page is exit code 4, and wrong usage is 2', async (t) => {

@@ -13,7 +13,10 @@ const LOGIN = page(
     console.error('trying', key);
     return { user, said: 'Your key is ' + key };
   }, { inputSchema });
-  tool('issue', () => ({ password: 'fresh-one', days: 3 }));`,
+  tool('issue', ({ as }) => {
+    const issued = { password: 'fresh-one', days: 3 };
+    return { text: { content: [{ type: 'text', text: JSON.stringify(issued) }] }, key: { ['hunter2 in a form']: 'weak' } }[as] ?? issued;
+  });`,
   '<form toolname="enter" tooldescription="Signs in." toolautosubmit><input name="pw" type="password"><button>Go</button></form>',
 );
 
@@ -45,7 +48,9 @@ test('passwords are masked', async (t) => {
     assert.equal((await run('logn', { pw: 'hunter2-other' })).input, '{"pw":"***"}');
     assert.equal((await run('enter', { pw: 'hunter2 in a form' })).input, '{"pw":"***"}');
     await until(({ pages, tools }) => pages[0].url.includes('?pw=') && tools['@1'].tools.length === 3);
-    assert.equal((await run('issue')).url, site.url('/?pw=***'));
+    assert.equal((await run('issue', { as: 'text' })).url, site.url('/?pw=***'));
+    assert.equal((await run('issue', { as: 'key' })).value, '{"***":"weak"}');
+    await run('issue');
     assert.doesNotMatch(JSON.stringify([...state.calls.values()]), /hunter2/);
   });
 

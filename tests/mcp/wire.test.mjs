@@ -174,6 +174,10 @@ test('an integer is never rounded on its way to a page, on stdio or over HTTP', 
       assert.equal(outcomeOf(result), outcome);
       assert.match(textOf(result), text);
     }
+    const asText = await ask(
+      JSON.stringify(call('text', 'call', { tool: 'echo', input: '{"value":123456789012345678901234}' })),
+    );
+    assert.match(textOf(asText.result), /invalid: a page's numbers cannot hold/);
   }
 });
 

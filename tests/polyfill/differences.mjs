@@ -1,4 +1,4 @@
-// The cases that are expected to fail, by browser, and why. docs/polyfill.md repeats this list, and a test compares them.
+// The cases that are expected to fail, by browser, and why. docs/polyfill.md repeats the polyfill's, and a test compares them.
 
 const POLYFILLED = ['chromium', 'firefox'];
 const OLDER = 'Chromium 156 is older than this part of the draft';

@@ -37,6 +37,11 @@ test('a page that only runs a script to leave is a redirect, and one that may st
     page(
       '// location.href = "/a"\nlet location = "location.replace(1)"; map.location = 1; location.href == 2',
     ),
+    '<!doctype html><title>T</title><script nomodule>location.href = "/old-browser"</script><p>An app',
+    ...['#/home', '/widget.zip', 'mailto:a@b.example'].map((url) =>
+      page(`location.href = "${url}"`, '<p>Hi'),
+    ),
+    page('onclick = () => { location.href = "/a" }', '<h1>Redirects</h1>'),
     page('location.replace("/new")', `<p>${'A whole article. '.repeat(30)}`),
   ];
   const named = (kind, pages) => pages.map((html, n) => [`${kind}${n}.html`, html]);
@@ -48,7 +53,8 @@ test('a page that only runs a script to leave is a redirect, and one that may st
   });
   assert.deepEqual(me.report.leftOut, { redirect: stubs.length + 1, fragment: 1 });
   assert.equal((await me.call('list_pages', { prefix: 'real' })).value.total, real.length);
-  for (const [name, html] of named('stub', stubs)) assert.equal(me.read(`dist/${name}`), html);
+  // Only running a script would show for certain that it leaves.
+  assert.match(me.read('dist/stub2.html'), /toolpage\/loader-/);
   assert.equal(JSON.parse(me.read('dist/toolpage/manifest.json')).name, 'Inicio');
   assert.deepEqual((await me.build()).changed, []);
 });

@@ -14,6 +14,7 @@ const PAGE = shopPage(
   tool('sign_in', () => 'in', { inputSchema: { type: 'object', $defs: { secret }, properties: {
     name: { type: 'string' },
     direct: secret,
+    codes: { type: 'array', items: secret },
     referred: { $ref: '#/$defs/secret' },
     optional: { anyOf: [secret, { type: 'null' }] },
     nested: { type: 'array', items: { type: 'object', properties: { key: { writeOnly: true } } } },
@@ -73,6 +74,7 @@ test('the log', async (t) => {
     'a field behind $ref': ['sign_in', { referred: 'hunter2' }],
     'a field behind anyOf': ['sign_in', { optional: 'hunter2' }],
     'a nested field': ['sign_in', { nested: [{ key: 'hunter2' }, { newPassword: 'hunter2' }] }],
+    'the items of a list': ['sign_in', { codes: ['hunter2'] }],
     'a misspelt tool': ['sing_in', { direct: 'hunter2' }],
     'a misspelt field': ['book', { Pin: 'hunter2' }],
   };

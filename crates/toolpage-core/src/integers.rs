@@ -42,6 +42,18 @@ pub fn check_value(value: &Value) -> Result<(), Inexact> {
     }
 }
 
+/// Whether a number that somebody else has parsed looks like one: past 64 bits, with a full set of digits.
+pub fn check_rounded(value: &Value) -> Result<(), Inexact> {
+    match value {
+        Value::Array(items) => items.iter().try_for_each(check_rounded),
+        Value::Object(members) => members.values().try_for_each(check_rounded),
+        _ => {
+            let long = value.as_f64().filter(|float| float.abs() >= 2_f64.powi(63));
+            refuse(long.map(|float| format!("{float:e}")).as_deref().filter(|text| text.find('e') > Some(14)))
+        }
+    }
+}
+
 fn refuse(number: Option<&str>) -> Result<(), Inexact> {
     number.map_or(Ok(()), |number| Err(Inexact(number.to_owned())))
 }
@@ -68,6 +80,15 @@ fn is_rounded(number: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_parsed_number_is_refused_if_it_looks_rounded() {
+        let check = |text| check_rounded(&serde_json::from_str(text).unwrap()).is_ok();
+        assert_eq!(
+            [r#"{"a":[123456789012345678901234]}"#, "6.022e23", "0.1234567890123456"].map(check),
+            [false, true, true]
+        );
+    }
 
     #[test]
     fn refuses_an_integer_however_few_digits_its_rounding_leaves() {

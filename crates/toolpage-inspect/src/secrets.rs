@@ -124,7 +124,13 @@ impl Secrets {
             Value::String(text) => *text = self.hide(text),
             Value::Number(number) if self.0.contains(&number.to_string()) => *value = MASK.into(),
             Value::Array(items) => items.iter_mut().for_each(|item| self.hide_within(item)),
-            Value::Object(members) => members.values_mut().for_each(|member| self.hide_within(member)),
+            Value::Object(members) => {
+                members.values_mut().for_each(|member| self.hide_within(member));
+                // A password as common as "password" must not rename the fields that merely contain it.
+                let hide =
+                    |(key, member)| (if self.0.contains(&key) { MASK.to_owned() } else { key }, member);
+                *members = std::mem::take(members).into_iter().map(hide).collect();
+            }
             _ => {}
         }
     }

@@ -57,10 +57,13 @@ pub(crate) async fn dispatch(
         }
         Some(Ok(Request::Discover { url })) => return answer(client.discover(&url).await),
         Some(Ok(Request::Close { page })) => return answer(client.close(page.as_deref())),
-        Some(Ok(Request::Call { tool, input, page })) => match client.host.page(page.as_deref()) {
-            Ok(page) => start(page, &tool, fixed::input_of(input), false),
-            Err(error) => return refuse(Outcome::Invalid, error.to_string()),
-        },
+        Some(Ok(Request::Call { tool, input, page })) => {
+            match (client.host.page(page.as_deref()), fixed::input_of(input)) {
+                (Ok(page), Ok(input)) => start(page, &tool, input, false),
+                (Err(error), _) => return refuse(Outcome::Invalid, error.to_string()),
+                (_, Err(error)) => return refuse(Outcome::Invalid, error.to_string()),
+            }
+        }
         Some(Ok(Request::Result { call, offset })) => match (client.host.call(&call), offset) {
             (Err(error), _) => return answer(Err(error.into())),
             (Ok(call), Some(offset @ 1..)) => return Ok(client.report(&call, false, offset).into()),

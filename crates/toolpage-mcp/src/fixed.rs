@@ -4,6 +4,7 @@
 use rmcp::model::{JsonObject, Tool};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use toolpage_core::integers;
 
 pub(crate) const NAMES: [&str; 6] = ["open", "tools", "call", "result", "close", "discover"];
 
@@ -82,9 +83,12 @@ impl Request {
 }
 
 /// Some models write an object argument as JSON text.
-pub(crate) fn input_of(input: Option<Value>) -> Value {
+pub(crate) fn input_of(input: Option<Value>) -> Result<Value, integers::Inexact> {
     match input {
-        Some(Value::String(text)) => serde_json::from_str(&text).unwrap_or(Value::String(text)),
-        input => input.unwrap_or_else(|| json!({})),
+        Some(Value::String(text)) => match serde_json::from_str(&text) {
+            Ok(value) => integers::check(&text).map(|()| value),
+            Err(_) => Ok(Value::String(text)),
+        },
+        input => Ok(input.unwrap_or_else(|| json!({}))),
     }
 }

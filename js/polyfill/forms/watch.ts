@@ -45,7 +45,7 @@ function open(scope: Scope): void {
         ((target as Element).localName === 'fieldset' ? scan : touch)(target as Element);
       else if (forms.size) {
         const holder = (target.nodeType === 1 ? (target as Element) : target.parentElement)?.closest(
-          'label,select',
+          'label,select,fieldset',
         );
         if (holder) touch(holder);
         for (const node of removedNodes) if (node.nodeType === 1) walk(node as Element, touch);

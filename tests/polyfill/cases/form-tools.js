@@ -53,6 +53,13 @@ test('a schema follows options and label text', async () => {
   equal((await properties('f')).s.enum, ['a', 'b']);
   element.firstChild.firstChild.data = 'New';
   equal((await properties('f')).s.description, 'New');
+  const fieldset = add(
+    '<fieldset disabled><legend></legend><legend><input name="late"></legend></fieldset>',
+    element,
+  );
+  equal(Object.keys(await properties('f')), ['s']);
+  fieldset.firstChild.remove();
+  equal(Object.keys(await properties('f')), ['s', 'late']);
 });
 
 test('getTools sees a form added a moment before', async () => {

@@ -4,11 +4,12 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::time::Duration;
 
 use toolpage_core::address::names_loopback;
-use toolpage_host::Tour;
+use toolpage_host::{Tour, Unread};
 use url::{Position, Url};
 
 use super::robots::Robots;
 use super::sitemap::read_sitemap;
+use crate::evidence::FailedPage;
 
 const MOST_SITEMAPS: usize = 20;
 const LARGEST_SITEMAP: usize = 50 << 20;
@@ -24,6 +25,8 @@ const ACTIONS: [&str; 8] =
 pub struct Frontier {
     origin: url::Origin,
     robots: Robots,
+    /// A `robots.txt` that could not be reached, and so forbids the crawl.
+    pub unread_robots: Option<FailedPage>,
     waiting: VecDeque<Url>,
     known: HashSet<Url>,
     queries: HashMap<String, usize>,
@@ -60,6 +63,7 @@ impl Frontier {
         Self {
             origin: first.origin(),
             robots: Robots::default(),
+            unread_robots: None,
             waiting: VecDeque::new(),
             known: HashSet::from([canonical(first)]),
             queries: HashMap::new(),
@@ -109,7 +113,14 @@ impl Frontier {
     /// Reads `robots.txt`, and gives the pages in the site's sitemaps. A developer's own server is not asked for leave.
     pub async fn prepare(&mut self, tour: &Tour, first: &Url, timeout: Duration) -> Vec<String> {
         let Ok(address) = first.join("/robots.txt") else { return Vec::new() };
-        let robots = Robots::fetched(tour.read(&address, LARGEST_ROBOTS, timeout).await);
+        let file = tour.read(&address, LARGEST_ROBOTS, timeout).await;
+        if matches!(file, Err(Unread::Unreachable)) && !names_loopback(first) {
+            let reason =
+                "the server failed to give it, and until it does no link may be followed.".to_owned();
+            self.unread_robots =
+                Some(FailedPage { url: address.into(), reason, is_missing: false, linked_from: None });
+        }
+        let robots = Robots::fetched(file);
         let usual = ["/sitemap.xml", "sitemap.xml"].map(str::to_owned);
         let mut waiting: VecDeque<_> = robots.sitemaps.iter().cloned().chain(usual).collect();
         if !names_loopback(first) {

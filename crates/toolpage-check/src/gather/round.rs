@@ -62,6 +62,7 @@ pub async fn visit_all(
     };
     let mut running = FuturesUnordered::from_iter([finish(start.clone(), Some(first))]);
     let (mut evidence, mut arrived, mut done) = (Evidence::default(), HashSet::new(), 0);
+    evidence.failures.extend(frontier.unread_robots.take());
     let (mut linked_from, mut first_error) = (HashMap::new(), None);
     while let Some((url, visited)) = running.next().await {
         match visited {
@@ -77,7 +78,7 @@ pub async fn visit_all(
                 }
             }
             Err(error) => {
-                // A file that only sends its reader out of the folder has nothing to check.
+                // A stub has nothing to check. One that leads out of the folder looks like one whose page is missing.
                 if !(error.is_no_page() || (is_folder && error.is_missing_other_than(&url))) {
                     evidence.failures.push(FailedPage::new(
                         &url,

@@ -21,14 +21,21 @@ impl Place<'_> {
         let (member, lower) = (self.member(key), key.to_lowercase());
         passwords.iter().any(|name| name == key)
             || SECRET_NAMES.iter().any(|name| lower.contains(name))
-            || member.keyword("format").any(|format| format == "password")
-            || member.keyword("writeOnly").any(|flag| flag == true)
+            || member.is_marked_secret()
+    }
+
+    fn is_marked_secret(&self) -> bool {
+        self.keyword("format").any(|format| format == "password")
+            || self.keyword("writeOnly").any(|flag| flag == true)
     }
 
     fn mask(&self, value: &mut Value, passwords: &[String]) {
         if let Value::Array(items) = value {
             let place = self.item();
-            items.iter_mut().for_each(|item| place.mask(item, &[]));
+            match place.is_marked_secret() {
+                true => items.fill(MASK.into()),
+                false => items.iter_mut().for_each(|item| place.mask(item, &[])),
+            }
         }
         let Value::Object(members) = value else { return };
         let mut declared =

@@ -6,6 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use serde_json::Value;
 use toolpage_core::address::origin_of;
+use toolpage_core::integers;
 use toolpage_core::text::OWN_WORDS;
 use toolpage_core::{Outcome, Reply, Tools};
 use url::Url;
@@ -102,6 +103,8 @@ impl Agent<'_> {
             for request in &answer.calls {
                 let reply = if has_left {
                     Reply::ended(Outcome::Invalid, "the page has moved to another origin, with other tools.")
+                } else if let Err(inexact) = integers::check_rounded(&request.arguments) {
+                    Reply::ended(Outcome::Invalid, inexact.to_string())
                 } else if request.arguments.is_object() {
                     toolbox.call(&request.tool, &request.arguments).await
                 } else {

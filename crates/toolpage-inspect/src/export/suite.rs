@@ -30,6 +30,18 @@ fn literal(value: Value, unknowns: &[&str]) -> Value {
     }
 }
 
+/// A tool may give out a password that it was never given, and in a text that is itself JSON.
+fn mask_issued(result: &mut Value) {
+    Schema::any_object().mask_secrets(result, &[]);
+    if let Some(inner) = result.as_str().and_then(|text| serde_json::from_str::<Value>(text).ok()) {
+        let mut masked = inner.clone();
+        mask_issued(&mut masked);
+        if masked != inner {
+            *result = MASK.into();
+        }
+    }
+}
+
 pub(super) fn suite(records: &[&Record]) -> String {
     let expected = |record: &&Record| {
         let arguments = literal(serde_json::from_str(&record.input).unwrap_or_default(), &[]);
@@ -37,8 +49,7 @@ pub(super) fn suite(records: &[&Record]) -> String {
         if let Some(reply) = ran(record).filter(|_| !record.was_prompted) {
             let passing = record.origin.as_ref().and_then(|origin| origin.passing_origin());
             let mut result = normalise::result(reply);
-            // A tool may give out a password that it was never given.
-            Schema::any_object().mask_secrets(&mut result, &[]);
+            mask_issued(&mut result);
             call["result"] = literal(result, &Vec::from_iter(passing.as_deref().into_iter().chain([MASK])));
         }
         call

@@ -10,6 +10,8 @@ pub struct Head<'a> {
     pub base: Option<&'a str>,
     /// Where it sends its visitors on to. Empty if a script works that out.
     pub redirect: Option<&'a str>,
+    /// Only its scripts suggest that it does.
+    pub may_stay: bool,
     pub is_noindex: bool,
     pub security_policies: Vec<&'a str>,
 }
@@ -43,7 +45,10 @@ impl<'a> Head<'a> {
                 _ => {}
             }
         }
-        head.redirect = head.redirect.or_else(|| redirect::by_script(document, source));
+        if head.redirect.is_none() {
+            head.redirect = redirect::by_script(document, source);
+            head.may_stay = head.redirect.is_some();
+        }
         head
     }
 }

@@ -8,6 +8,7 @@ const LONGEST_REDIRECT_SECONDS: f32 = 10.0;
 /// A stub has no more than this of each. Anything larger is taken for a real page, whatever its scripts do.
 const STUB_TEXT_BYTES: usize = 300;
 const STUB_SCRIPT_BYTES: usize = 4096;
+const DOWNLOADS: [&str; 10] = ["apk", "deb", "dmg", "exe", "gz", "ics", "msi", "pkg", "rpm", "zip"];
 
 /// Where the `content` of a refresh leads.
 pub fn by_refresh(refresh: &str) -> Option<&str> {
@@ -51,12 +52,23 @@ fn departure(code: &str) -> Option<Departure<'_>> {
     })
 }
 
-/// The code within a script's tags, or nothing if it holds data.
+/// The code within a script's tags, or nothing if today's browsers do not run it.
 fn code_of<'a>(script: Element<'_>, source: &'a str) -> &'a str {
     let kind = script.attribute("type").unwrap_or_default().to_ascii_lowercase();
-    let is_code = kind.is_empty() || kind == "module" || kind.contains("javascript");
+    let is_code = (kind.is_empty() || kind == "module" || kind.contains("javascript"))
+        && script.attribute("nomodule").is_none();
     let content = source.get(script.content_range()).filter(|_| is_code).unwrap_or_default();
     content.rsplit_once("</").map_or(content, |(code, _)| code)
+}
+
+/// A fragment, an address for another program, and a download all leave the page where it is.
+fn leads_to_a_page(target: &str) -> bool {
+    let path = target.split(['?', '#']).next().unwrap_or_default();
+    let scheme = path.split_once(':').map(|(scheme, _)| scheme).filter(|scheme| !scheme.contains('/'));
+    let ending = path.rsplit_once('.').map(|(_, ending)| ending.to_ascii_lowercase());
+    !target.starts_with('#')
+        && scheme.is_none_or(|scheme| matches!(scheme, "http" | "https"))
+        && ending.is_none_or(|ending| !DOWNLOADS.contains(&ending.as_str()))
 }
 
 /// Where a page leads that has next to nothing but a script which leaves it.
@@ -84,7 +96,8 @@ pub fn by_script<'a>(document: &Document, source: &'a str) -> Option<&'a str> {
         return None;
     }
     // A departure that may not happen counts only where nothing else could fill the page.
-    let is_bare = !loads_code && (text.is_empty() || text.to_lowercase().contains("redirect"));
-    let mut departures = scripts.into_iter().filter_map(departure);
+    let is_bare = !loads_code && (text.is_empty() || text.to_lowercase().contains("redirecting"));
+    let mut departures =
+        scripts.into_iter().filter_map(departure).filter(|departure| leads_to_a_page(departure.target));
     departures.find(|departure| departure.is_certain || is_bare).map(|departure| departure.target)
 }

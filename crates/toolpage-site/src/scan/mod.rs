@@ -30,7 +30,7 @@ use crate::output::Disk;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum LeftOut {
-    /// It only sends visitors elsewhere, and gets no tools either.
+    /// It only sends visitors elsewhere. It gets tools only if a script does that, which may also let them stay.
     Redirect,
     /// It is empty or part of a page, and gets no tools either.
     Fragment,
@@ -120,7 +120,11 @@ impl<'a> Scanner<'a> {
             ..Scanned::default()
         };
         let mut edits = inject::removals(&document, &source.text);
-        if !matches!(scanned.left_out, Some(LeftOut::Redirect | LeftOut::Fragment)) {
+        let gets_tools = match scanned.left_out {
+            Some(LeftOut::Redirect) => head.may_stay && document.is_whole,
+            left_out => left_out != Some(LeftOut::Fragment),
+        };
+        if gets_tools {
             let matches = select(&source.text, &self.selectors);
             edits.push(inject::head_tags(&document, &head, file, site, self.loader));
             scanned.forms = inject::annotate_forms(&document, file, forms, &matches[2..], &mut edits)?;

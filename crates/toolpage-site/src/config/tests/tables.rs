@@ -132,10 +132,26 @@ fn a_row_that_may_be_totals_needs_a_choice() {
 }
 
 #[test]
+fn a_row_that_adds_up_by_chance_is_not_dropped() {
+    for rows in ["Shell,1,381\nBP,2,241\nTotal,3,263", "Shell,1,\nBP,0,\nTotal,1,"] {
+        check(
+            &over("a.csv", "", "v", ""),
+            &[("a.csv", format!("k,v,w\n{rows}"))],
+            Fails("a.csv:4: this row looks like"),
+        );
+    }
+}
+
+#[test]
 fn a_record_may_be_called_total() {
-    for rows in
-        ["x,1,\nTotal,7,\ny,2,", "x,1,\ny,2,\nTotal Recall,1990,", "x,1,Peru\ny,2,Chad\nTotal,7,France"]
-    {
+    for rows in [
+        "1,Shell,381\n2,BP,241\n3,Total,263",
+        "1,Good,40\n2,Poor,4\n3,Average,17",
+        "1,Alien,1979\n2,Heat,1995\n3,Total Recall,1990",
+        "x,1,\nTotal,7,\ny,2,",
+        "x,1,\ny,2,\nTotal Recall,1990,",
+        "x,1,Peru\ny,2,Chad\nTotal,7,France",
+    ] {
         check(
             &over("a.csv", "", "v", ""),
             &[("a.csv", format!("k,v,w\n{rows}"))],

@@ -64,23 +64,46 @@ fn words(row: &Row) -> Vec<&str> {
         .collect()
 }
 
-/// The sum of each column so far, under each way of writing numbers.
+/// A column so far.
+#[derive(Default, Clone, Copy)]
+struct Sum {
+    /// Under each way of writing numbers.
+    totals: [f64; 2],
+    /// The amounts in it other than zero.
+    terms: usize,
+}
+
 #[derive(Default)]
-struct Sums(Vec<[f64; 2]>);
+struct Sums(Vec<Sum>);
 
 impl Sums {
     fn add(&mut self, row: &Row) {
-        self.0.resize(self.0.len().max(row.cells.len()), [0.0; 2]);
-        for (sums, cell) in self.0.iter_mut().zip(&row.cells) {
-            sums.iter_mut().zip(amounts(cell)).for_each(|(sum, amount)| *sum += amount.unwrap_or(0.0));
+        self.0.resize(self.0.len().max(row.cells.len()), Sum::default());
+        for (sum, cell) in self.0.iter_mut().zip(&row.cells) {
+            let amounts = amounts(cell).map(|amount| amount.unwrap_or(0.0));
+            sum.totals = [sum.totals[0] + amounts[0], sum.totals[1] + amounts[1]];
+            sum.terms += usize::from(amounts != [0.0; 2]);
         }
     }
 
-    fn is_in(&self, row: &Row) -> bool {
-        let pairs = self.0.iter().zip(&row.cells).flat_map(|(sums, cell)| sums.iter().zip(amounts(cell)));
-        pairs
-            .filter_map(|(sum, amount)| Some((sum, amount?)))
-            .any(|(sum, amount)| sum.abs() > 10.0 * ROUNDING && (sum - amount).abs() < ROUNDING)
+    /// For each amount in `row`, how many terms add up to it, if its column does.
+    fn terms_of(&self, row: &Row) -> impl Iterator<Item = Option<usize>> {
+        let cells = self.0.iter().zip(row.cells.iter().map(|cell| amounts(cell)));
+        cells.filter(|(_, amounts)| *amounts != [None; 2]).map(|(sum, amounts)| {
+            let is_equal =
+                |way: usize| amounts[way].is_some_and(|amount| (sum.totals[way] - amount).abs() < ROUNDING);
+            let is_telling = |way: usize| sum.totals[way].abs() > 10.0 * ROUNDING;
+            (0..2).any(|way| is_equal(way) && is_telling(way)).then_some(sum.terms)
+        })
+    }
+
+    fn is_partly_in(&self, row: &Row) -> bool {
+        self.terms_of(row).any(|terms| terms.is_some())
+    }
+
+    /// One column may add up by chance, as one of zeros and ones easily does.
+    fn is_wholly_in(&self, row: &Row) -> bool {
+        self.terms_of(row).all(|terms| terms.is_some()) && self.terms_of(row).any(|terms| terms > Some(1))
     }
 }
 
@@ -94,12 +117,16 @@ pub fn remove(text: &Text, rows: &mut Vec<Row>, chosen: Option<bool>) -> Result<
         return Ok(());
     }
     let (mut all, mut group, last) = (Sums::default(), Sums::default(), rows.len() - 1);
+    let mut is_numbered = true;
     for (place, row) in std::mem::take(rows).into_iter().enumerate() {
-        let adds_up = all.is_in(&row) || group.is_in(&row);
+        is_numbered &= row.cells.first().is_some_and(|cell| cell.parse() == Ok(place + 1));
+        let adds_up = all.is_partly_in(&row) || group.is_partly_in(&row);
         let (is_sure, is_likely) = match words(&row)[..] {
+            // A row that has the next number is a record, though 1 and 2 make 3.
+            _ if is_numbered => (false, false),
             [] => (false, place == last && ends_unnamed && adds_up),
             [word] if is_label(word) => (
-                place == last && place > 1 && adds_up,
+                place == last && all.is_wholly_in(&row),
                 adds_up || (place == last || place == 0) && row.filled() > 1,
             ),
             [word] => (false, has_label(word) && adds_up),
