@@ -200,8 +200,7 @@ test('the demo', async (t) => {
 
   await t.test('redesign: the banner takes a real click, and a person can then book', async () => {
     const app = await open(`${url}flights/?redesign`);
-    await app.click('#trip-finder [type=submit]');
-    assert.equal(await app.$('.offer'), null);
+    await assert.rejects(app.click('#trip-finder [type=submit]'), /covered by <div#consent>/);
     await app.click('#consent button');
     await app.click('#trip-finder [type=submit]');
     await app.click('.offer-direct button');

@@ -56,7 +56,9 @@ test('the server answers its own page alone, and leaves nothing behind', async (
   await t.test('a body is bounded, and has to be readable', async () => {
     assert.equal(await status('run', { authorization }, '{'), 400);
     assert.equal(await status('run', { authorization }, ' '.repeat(32 * 2 ** 20 + 1)), 413);
-    assert.equal(await status('run', { authorization }, '{"page":"@9"}'), 404);
+    assert.equal(await status('run', { authorization }, '{"page":"@9","input":"{}"}'), 404);
+    const long = JSON.stringify({ page: '@1', input: '{"n":1000000000000000000000001}' });
+    assert.equal(await status('run', { authorization }, long), 400);
   });
 
   await t.test('what it serves has a strict policy, and no secret', async () => {

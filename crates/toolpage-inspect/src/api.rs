@@ -127,7 +127,7 @@ impl Shared {
 impl Asked {
     fn input(&self) -> Result<Input, Refusal> {
         let value = serde_json::from_str(&self.input).map_err(Refusal::NotJson)?;
-        integers::check(&self.input)?;
+        integers::check_past_64_bits(&self.input)?;
         Ok(Input::Json(value))
     }
 
