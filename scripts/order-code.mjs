@@ -55,8 +55,8 @@ async function withNoBrowser(session, run) {
 const found = fs.readFileSync(MAP, 'utf8').matchAll(/\.text\.(?:unlikely\.)?(_R[^)\s]+)/g);
 const sections = new Map([...found].map(([section, symbol]) => [symbol, section]));
 const symbols = [...(await symbolsOf(inBrowser)), ...(await symbolsOf(withNoBrowser))];
-// Valgrind has no pidfd, so under it Tokio waits for a child in another way.
-const unseen = [...sections.keys()].filter((symbol) => symbol.includes('pidfd'));
+// Valgrind has no pidfd, and under it the host is too slow ever to give up on a request to the browser.
+const unseen = [...sections.keys()].filter((symbol) => /pidfd|drop_glue.*4Link7request/.test(symbol));
 const hot = [...unseen, ...symbols].flatMap((symbol) => sections.get(symbol) ?? []);
 
 // A crate's hash changes with the compiler and with where its source came from, and moves the back-references.
@@ -69,5 +69,6 @@ SECTIONS { .text.hot : {
 *(.text .text.main .text.startup* .text.__*ti3)
 ${[...patterns].map((pattern) => `*(${pattern})`).join('\n')}
 } } INSERT BEFORE .text;
+SECTIONS { .rodata.cold : { *(.rodata.*encoding_rs* .rodata.ecp_* .rodata.ring_*) } } INSERT AFTER .eh_frame;
 `,
 );
