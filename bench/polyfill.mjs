@@ -9,7 +9,9 @@ import { assetPath, BUILDS } from '../tests/polyfill/lib/routes.mjs';
 
 const ROUNDS = 5;
 const sources = Object.fromEntries(BUILDS.map((name) => [name, fs.readFileSync(assetPath(name))]));
-sources['mcp-b.js'] = fs.readFileSync(createRequire(import.meta.url).resolve('@mcp-b/webmcp-polyfill/iife'));
+// The suite's copy. The relay brings an older one into this folder.
+const { resolve } = createRequire(new URL('../package.json', import.meta.url));
+sources['mcp-b.js'] = fs.readFileSync(resolve('@mcp-b/webmcp-polyfill/iife'));
 
 /** Runs in the page. Times ten seconds' worth of changes, delivered back to back as 500 tasks of 200 nodes. */
 async function churn() {
